@@ -1,0 +1,1 @@
+"""Triage GitHub issues: code gathers evidence, Claude judges, code decides what is written."""

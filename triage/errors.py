@@ -1,0 +1,25 @@
+"""Errors, named for what the caller does next."""
+
+
+class TriageError(Exception):
+    """The message is written for the user and holds no secret."""
+
+
+class FixInput(TriageError):
+    """A setting or a file is wrong. Say what to change, and write nothing."""
+
+
+class StopRun(TriageError):
+    """No further issue can succeed: bad credentials, spent credit, a retired model."""
+
+
+class RetryLater(TriageError):
+    """A passing fault. Leave the issue unmarked for the next sweep, and turn the run red."""
+
+
+class SkipIssue(TriageError):
+    """The issue was deleted or transferred, so nothing is left to do."""
+
+
+class AskPerson(TriageError):
+    """The model will not judge this issue. Hand it to a maintainer."""

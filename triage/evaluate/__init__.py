@@ -1,0 +1,1 @@
+"""How good the decisions are: backtest, audit and check."""

@@ -1,0 +1,1 @@
+"""Who gives the verdict: Claude, or the local judge."""

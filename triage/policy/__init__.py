@@ -1,0 +1,1 @@
+"""What is due and what is written. No I/O happens here."""

@@ -1,0 +1,1 @@
+"""What a run tells people: the job summary, Slack and the terminal."""

@@ -1,0 +1,1 @@
+"""Where issues live: GitHub, a tracker file, and the cache."""
