@@ -1,0 +1,164 @@
+"""Issue text made fit to read and to search. The text is hostile, so every pattern is linear."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u115f\u1160"
+    r"\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ud800-\udfff"
+    r"\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U000110bd\U000110cd\U00013430-\U0001343f"
+    r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
+)
+_ASCII_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), 127])
+
+# A heading with a digit or a code span is more likely the reporter's than the form's.
+_HEADING = re.compile(r"#{1,6} [^`\d]{1,100}|\*\*[^*`\d]{1,100}\*\*:?")
+_FILLER = re.compile(r"[-*+] \[[ xX]\](?: .*)?|_No response_|[-*_=]{3,}")
+_ATTACHMENT = re.compile(
+    r"!\[[^\[\]\n]{0,200}\]\([^()\[\s]{0,2000}\)|<img\b[^<>]{0,2000}>|</?(?:details|summary)>"
+    r"|https://(?:github\.com/(?:user-attachments|[\w.-]{1,100}/[\w.-]{1,100}/(?:assets|files))"
+    r"|(?:private-)?user-images\.githubusercontent\.com|cloud\.githubusercontent\.com)/[^\s)>]*"
+)
+_ERROR = re.compile(
+    r"(?:error|exception|warning)(?:\[\w{1,12}\])?:|\b(?:fatal|panic(?:ked)?|traceback|caused by|failed"
+    r"|segmentation fault|denied|cannot|could not|err!)(?!\w)|(?-i:\bERROR\b|[a-z](?:Error|Exception)\b)"
+    r"|错误[:：]|失败|エラー[:：]|失敗|ошибка:|не удалось",
+    re.IGNORECASE,
+)
+_GAP = "[...]"
+_LONGEST_ERROR = 300
+
+# Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana, Han; and Hangul, which joins particles.
+_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0dff]+(?:-\w+)*")  # \w alone splits at Indic vowel signs
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LONGEST_TERM = 48
+_ENGLISH, _RUSSIAN = (
+    TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer(language)).build()
+    for language in ("english", "russian")
+)
+
+
+def visible(text: str) -> str:
+    """Only what a reader of the issue sees: no HTML comments, no invisible or control characters."""
+    text = _COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    if text.isascii():
+        text = text.translate(_ASCII_CONTROLS)
+    else:
+        text = _INVISIBLE.sub("", text).replace("\u2028", "\n").replace("\u2029", "\n")
+    kept, position = [], 0
+    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start + 2)) >= 0:
+        kept.append(text[position:start])
+        position = end + 3
+    # A comment that is never closed hides the rest only if it starts a line.
+    kept.append(re.split(r"(?m)^ {0,3}<!--", text[position:])[0] if start >= 0 else text[position:])
+    return "".join(kept).replace("<!--", "<! --")
+
+
+def clean(body: str) -> str:
+    """The visible body less what forms add: headings, checklists, empty answers and attachments."""
+    kept = [""]
+    for line, is_code in marked_lines(visible(body)):
+        if not is_code:
+            if "http" in line or "<" in line or "![" in line:
+                line = _ATTACHMENT.sub("", line).replace("<!--", "<! --").rstrip()
+            bare = line.lstrip()
+            if _FILLER.fullmatch(bare) or (_HEADING.fullmatch(line) and not is_error(line)):
+                continue
+        if line or kept[-1]:
+            kept.append(line)
+    return "\n".join(kept).strip("\n")
+
+
+def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
+    """Each line, and whether it belongs to a fenced code block."""
+    fence = ""
+    for line in text.split("\n"):
+        line = line.rstrip()
+        if fence:
+            if line.endswith(fence):
+                fence = ""
+            yield line, True
+        else:
+            bare = line.lstrip()
+            if bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
+                fence = bare[: len(bare) - len(bare.lstrip(bare[0]))]
+            yield line, bool(fence)
+
+
+def is_error(line: str) -> bool:
+    """Whether the line reads like a program's error message."""
+    return _ERROR.search(line) is not None
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters: the start, the error lines from the middle, and the end."""
+    if len(text) <= limit:
+        return text
+    if limit < 100:
+        return text[: max(limit, 0)]
+    start, tail = limit * 2 // 5, text[-(limit // 8) :]
+    room = limit - start - len(tail) - 2 * (len(_GAP) + 2)
+    # From the start of a line, so that an error which straddles the cut is kept whole.
+    middle = text[text.rfind("\n", 0, start) + 1 :].split("\n")
+    lines = dict.fromkeys(_around_error(line.strip(), room - 1) for line in middle)
+    errors = [line for line in lines if line and line not in tail]
+    # The first errors tell the cause and the last the outcome, so take from both ends in turn.
+    chosen = []
+    for at in sorted(range(len(errors)), key=lambda at: min(at, len(errors) - 1 - at)):
+        if len(errors[at]) < room:
+            room -= len(errors[at]) + 1
+            chosen.append(at)
+    head = text[: start + room]
+    kept = [errors[at] for at in sorted(chosen) if errors[at] not in head]
+    return "\n".join([head, _GAP, *kept, _GAP, tail] if kept else [head, _GAP, tail])
+
+
+def _around_error(line: str, room: int) -> str:
+    """The part of the line around its error message, or nothing if it has none."""
+    if not (match := _ERROR.search(line)):
+        return ""
+    width = min(room, _LONGEST_ERROR)
+    start = max(0, min(match.start() - width // 4, len(line) - width))
+    return line[start : start + width]
+
+
+def terms(text: str) -> list[str]:
+    """Search terms: stems, identifiers whole and in parts, and character pairs where there are no spaces."""
+    return [term for chunk in text.split() for term in _terms_of(chunk)]
+
+
+@lru_cache(maxsize=1 << 17)
+def _terms_of(chunk: str) -> tuple[str, ...]:
+    found: list[str] = []
+    if chunk.isascii():
+        pieces = [chunk]
+    else:
+        # Normalising sorts combining marks in quadratic time, hence the slices.
+        chunk = "".join(
+            unicodedata.normalize("NFKC", chunk[at : at + 256]) for at in range(0, len(chunk), 256)
+        )
+        pieces = _UNSPACED_RUN.split(chunk)
+    for at, piece in enumerate(pieces):
+        if at % 2:
+            found += [piece[start : start + 2] for start in range(max(1, len(piece) - 1))]
+        else:
+            for word in _WORD.findall(piece):
+                if len(word) <= _LONGEST_TERM:
+                    found += _stems(word)
+    return tuple(found)
+
+
+@lru_cache(maxsize=1 << 16)
+def _stems(word: str) -> tuple[str, ...]:
+    parts = _CAMEL_HUMP.sub(" ", word).casefold().replace("-", " ").replace("_", " ").split()
+    stems = [(_ENGLISH if part.isascii() else _RUSSIAN).analyze(part)[0] for part in parts]
+    return (*stems, "".join(parts)) if len(parts) > 1 else tuple(stems)
