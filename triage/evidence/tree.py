@@ -1,0 +1,165 @@
+"""The files of a repository that can decide an owner, and which of them a mention means."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from triage.evidence.mentions import FileMention, Name
+
+_SKIPPED_FOLDER = re.compile(
+    r"(?:^|/)(?:_*(?:tests?|specs?|fixtures?|snapshots?|mocks?)_*|(?:unit|integration|e2e)[-_]?tests?|e2e|cypress"
+    r"|test[-_]?(?:data|cases|suite|files|fixtures)|androidTest|[^/]*\.(?:unit|integration|functional)?tests?"
+    r"|changelogs?(?:\.d)?|\.changesets?|newsfragments|release[-_]?notes|node_modules|__generated__|\.git)(?:/|$)",
+    re.IGNORECASE,
+)
+_SKIPPED_NAME = re.compile(
+    r"[._-](?:tests?|spec)\.\w+$|^test_|^(?:tests?|conftest)\.\w+$|[a-z0-9]Tests?\.(?:java|kt|scala|cs|php|swift)$"
+    r"|\.(?:snap|golden|lock|lockb|lockfile|resolved|min\.js|min\.css|js\.map|pb\.go|g\.dart)$|_pb2\.pyi?$"
+    r"|[.-]lock\.\w+$|^go\.(?:work\.)?sum$|^npm-shrinkwrap\.json$|schema\.json$|[._]generated\.\w+$"
+    r"|^(?i:change_?log|changes|history|news|releases|release[-_]?notes)(?:[-_.][^/]*)?\.(?:md|rst|txt|adoc)$"
+    r"|^(?:CHANGELOG|ChangeLog|CHANGES|HISTORY|NEWS)$"
+)
+# Folders that say how a project is built, not what the code is about. Installing often drops or renames them.
+_LAYOUT = frozenset({"src", "source", "sources", "lib", "dist", "build", "out", "esm", "cjs"})
+# These files stand for their folder.
+_ENTRY_POINTS = frozenset({"mod", "lib", "index", "init", "main", "readme"})
+# Any project may have these, so they don't show whose file it is.
+_COMMON = _ENTRY_POINTS | frozenset(
+    "api app apps base bin cli client cmd common config core docs error errors helpers internal models "  # noqa: SIM905
+    "packages pkg program scripts server service services settings setup types util utils views".split()
+)
+_BUILT_FROM = dict.fromkeys(("jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"), "js") | {
+    "pyi": "py",
+    "pyx": "py",
+}
+_PUNCTUATION = str.maketrans("", "", "_-. ")
+_MAX_NAMESAKES = 2000  # bounds the work for a name such as index.js
+_MAX_MEANINGS = 8  # a mention that fits more files equally well says nothing
+
+SURE, DOUBTFUL = 1.0, 0.3
+
+
+def is_source(path: str) -> bool:
+    """False for tests, fixtures, snapshots, lock files, changelogs and generated files."""
+    folder, _, name = path.rpartition("/")
+    return bool(name) and not _is_skipped(folder) and not _SKIPPED_NAME.search(name)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_skipped(folder: str) -> bool:
+    return _SKIPPED_FOLDER.search(folder) is not None
+
+
+class SourceTree:
+    """Files are known by their position in `paths`."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = sorted(set(filter(is_source, paths)))
+        self.position = {path: file for file, path in enumerate(self.paths)}
+        self.folders: list[str] = []
+        self.stems: list[str] = []
+        self.topics: list[str] = []
+        """What each file is about: its stem, or its folder's name if it is an entry point."""
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
+        self._by_topic: dict[str, list[int]] = defaultdict(list)
+        for file, path in enumerate(self.paths):
+            folder, _, name = path.rpartition("/")
+            topic = stem = _stem(name)
+            key = _key(stem)
+            self._by_stem[key].append(file)
+            if key in _ENTRY_POINTS and (above := _meaningful(folder)):
+                key = _key(topic := above[-1])
+            self._by_topic[key].append(file)
+            self.folders.append(folder)
+            self.stems.append(stem)
+            self.topics.append(topic)
+
+    def files_at(self, mention: FileMention) -> dict[int, float]:
+        """The files that a path may mean, each with a share of `SURE` or `DOUBTFUL`."""
+        name = mention.parts[-1]
+        namesakes = self._by_stem.get(_key(_stem(name)), [])[:_MAX_NAMESAKES]
+        kind = _kind(name)
+        return _best(
+            {file: self._fit(mention, file) for file in namesakes if _kind(self.paths[file]) == kind}
+        )
+
+    def files_named(self, name: Name) -> dict[int, float]:
+        """The files that a symbol or a page's address may mean: `SURE` if its other pieces name the folders."""
+        keys = [_key(piece) for piece in name]
+        fits: dict[int, tuple[float, ...]] = {}
+        for at, key in enumerate(keys):
+            for file in self._by_topic.get(key, [])[:_MAX_NAMESAKES]:
+                agreed = len((_folder_keys(self.folders[file]) - {key}).intersection(keys[:at]))
+                if agreed or _is_compound(name[at]) or len(name) > 1:
+                    fits[file] = (SURE if agreed else DOUBTFUL, agreed, _is_compound(name[at]), at)
+        return _best(fits)
+
+    def _fit(self, mention: FileMention, file: int) -> tuple[float, ...]:
+        """How sure the match is, then what breaks ties."""
+        parts = self.paths[file].split("/")
+        literal = _common_suffix(mention.parts, parts)
+        theirs = [_key(folder) for folder in _meaningful("/".join(mention.parts[:-1]))]
+        ours = [_key(folder) for folder in _meaningful(self.folders[file])]
+        agreed = _common_suffix(theirs, ours)
+        telling_folder = not _COMMON.issuperset(ours[len(ours) - agreed :])
+        telling = telling_folder or _key(self.stems[file]) not in _COMMON
+
+        if literal == len(mention.parts) > 1:
+            sure = SURE
+        elif mention.installed:
+            # The package must be ours. Where the repository is the package, its name is not in the tree.
+            is_root = agreed == len(ours) == len(theirs) - 1 and not parts[-1].endswith(".py")
+            if agreed == len(theirs) > 0:
+                sure = SURE
+            else:
+                sure = DOUBTFUL if is_root and telling else 0
+        elif telling_folder or (telling and literal == len(parts) > 1):
+            sure = SURE
+        else:
+            # A bare name, a file that has moved since, or the reporter's own file of the same name.
+            sure = DOUBTFUL if len(mention.parts) == 1 or agreed or _is_compound(self.stems[file]) else 0
+        return sure, agreed, literal, literal == len(parts)
+
+
+def _best(fits: dict[int, tuple[float, ...]]) -> dict[int, float]:
+    best = max(fits.values(), default=(0,))
+    files = [file for file, fit in fits.items() if fit == best]
+    return dict.fromkeys(files, best[0] / len(files)) if best[0] and len(files) <= _MAX_MEANINGS else {}
+
+
+def _common_suffix(left: Sequence[str], right: Sequence[str]) -> int:
+    pairs = zip(reversed(left), reversed(right), strict=False)
+    return next((at for at, (a, b) in enumerate(pairs) if a != b), min(len(left), len(right)))
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0] or name
+
+
+def _kind(path: str) -> str:
+    _, dot, extension = path.rpartition("/")[2].rpartition(".")
+    return _BUILT_FROM.get(extension, extension) if dot else ""
+
+
+def _key(name: str) -> str:
+    """The same for retry_policy, retry-policy and RetryPolicy."""
+    return name.lower().translate(_PUNCTUATION)
+
+
+def _is_compound(name: str) -> bool:
+    return re.search(r"[^\W_][-_][^\W_]|[a-z0-9][A-Z]", name) is not None
+
+
+@lru_cache(maxsize=1 << 12)
+def _meaningful(folder: str) -> tuple[str, ...]:
+    return tuple(name for name in folder.split("/") if name and name.lower() not in _LAYOUT)
+
+
+@lru_cache(maxsize=1 << 12)
+def _folder_keys(folder: str) -> frozenset[str]:
+    """.NET puts a whole namespace in one folder's name, and libfoo holds the library foo."""
+    keys = {_key(piece) for name in _meaningful(folder) for piece in name.split(".")}
+    return frozenset(keys | {key.removeprefix("lib") for key in keys})
