@@ -1,5 +1,6 @@
 """Time, passed in so that tests can move it."""
 
+import signal
 import time
 from datetime import UTC, datetime
 
@@ -22,10 +23,26 @@ class Deadline:
         self.interrupted = False
 
     @property
+    def elapsed(self) -> float:
+        return (self.clock.now() - self.started).total_seconds()
+
+    @property
     def left(self) -> float:
-        if self.interrupted:
-            return 0.0
-        return max(0.0, self.seconds - (self.clock.now() - self.started).total_seconds())
+        return 0.0 if self.interrupted else max(0.0, self.seconds - self.elapsed)
+
+    def within(self, share: float) -> bool:
+        """Whether less than this share of the time is used."""
+        return not self.interrupted and self.elapsed < self.seconds * share
+
+    def stop_on_signals(self) -> None:
+        """As a container's process 1, Python has no default handlers. A second Ctrl-C is not caught."""
+
+        def interrupt(number: int, frame: object) -> None:
+            self.interrupted = True
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        signal.signal(signal.SIGINT, interrupt)
+        signal.signal(signal.SIGTERM, interrupt)
 
     def wait(self, seconds: float) -> bool:
         """Sleep, unless that would pass the deadline. Says whether the whole wait was made."""

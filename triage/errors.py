@@ -23,3 +23,7 @@ class SkipIssue(TriageError):
 
 class AskPerson(TriageError):
     """The model will not judge this issue. Hand it to a maintainer."""
+
+
+class ReadAgain(RetryLater):
+    """A write had to wait, and people may have acted meanwhile. Read the issue and decide again."""

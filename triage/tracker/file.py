@@ -1,7 +1,8 @@
 """The tracker file: JSON Lines, or the array that `gh issue list --json` prints."""
 
+import gzip
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
@@ -78,8 +79,9 @@ def _values(path: Path) -> Iterator[tuple[str, Any]]:
         try:
             value, at = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
+            line, problem = getattr(error, "lineno", line), getattr(error, "msg", "too large")
             raise FixInput(
-                f"{path}, line {getattr(error, 'lineno', line)}: not JSON ({getattr(error, 'msg', 'too large')}). "
+                f"{path}, line {line}: not JSON ({problem}). "
                 "Give one JSON object a line, or the output of `gh issue list --json`."
             ) from None
         if isinstance(value, list):
@@ -140,12 +142,12 @@ def read_tracker(path: Path) -> TrackerFile:
     return tracker
 
 
-def tracker_line(issue: Issue, fixed_files: Sequence[str]) -> str:
+def tracker_lines(tracker: TrackerFile) -> Iterator[str]:
     def stamp(time: datetime | None) -> str | None:
-        return time and time.strftime("%Y-%m-%dT%H:%M:%SZ")
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ") if time else None
 
-    return json.dumps(
-        {
+    for issue in tracker.issues:
+        row = {
             "number": issue.number,
             "title": issue.title,
             "body": issue.body,
@@ -155,6 +157,14 @@ def tracker_line(issue: Issue, fixed_files: Sequence[str]) -> str:
             "state": "open" if issue.is_open else "closed",
             "labels": issue.labels,
             "duplicate_of": issue.duplicate_of,
-            "fixed_files": list(fixed_files),
+            "fixed_files": tracker.fixes.get(issue.number, ()),
         }
-    )
+        yield json.dumps(row) + "\n"
+
+
+def write_tracker(tracker: TrackerFile, path: Path) -> None:
+    data = "".join(tracker_lines(tracker)).encode()
+    try:
+        path.write_bytes(gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data)
+    except OSError as error:
+        raise FixInput(f"Cannot write {path}: {error.strerror}.") from None

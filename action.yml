@@ -1,0 +1,98 @@
+name: Issue triage with Claude
+description: Gives each issue a type, a priority and an owner, closes clear duplicates, and posts a Slack digest.
+branding:
+  icon: inbox
+  color: orange
+
+inputs:
+  github-token:
+    description: Token with contents read, issues write and pull-requests read.
+    default: ${{ github.token }}
+  anthropic-api-key:
+    description: Anthropic API key.
+  slack-webhook-url:
+    description: Slack incoming webhook. Without it, nothing is posted.
+  provider:
+    description: anthropic, bedrock, vertex, foundry, or local (no key, and only previews).
+    default: anthropic
+  model:
+    description: Model for the first call. On Foundry, the deployment's name.
+    default: claude-sonnet-5-6
+  duplicate-model:
+    description: Model for the second opinion on a suspected duplicate.
+    default: claude-opus-5-6
+  effort:
+    description: How hard the models think. low, medium, high, or default to leave it to the model.
+    default: low
+  command:
+    description: run (the default), check, audit or backtest.
+  issue:
+    description: Issue numbers to triage in place of a sweep.
+  since:
+    description: Sweep or audit from this time, such as 48h, 7d or 2027-01-31.
+  last:
+    description: Backtest the newest N issues with Claude. Without it, a backtest uses the local judge.
+  dry-run:
+    description: Decide and report, but write nothing, Slack included.
+    default: "false"
+  max-issues:
+    description: The most issues that one sweep takes.
+    default: "100"
+  time-limit:
+    description: Minutes after which the run takes no new issue. Keep it under the job's timeout.
+    default: "8"
+  config:
+    description: Path of the config on the default branch.
+    default: .github/triage.yml
+  cache-dir:
+    description: Folder for the index of issues, to be kept with actions/cache.
+  base-url:
+    description: A gateway in front of the provider.
+  anthropic-federation-rule-id:
+    description: Keyless sign-in, the federation rule.
+  anthropic-organization-id:
+    description: Keyless sign-in, the organisation.
+  anthropic-service-account-id:
+    description: Keyless sign-in, the service account.
+  anthropic-workspace-id:
+    description: Keyless sign-in, the workspace, if the rule spans several.
+  aws-region:
+    description: Bedrock region. Defaults to AWS_REGION.
+  bedrock-api-key:
+    description: Bedrock API key, in place of AWS credentials.
+  vertex-region:
+    description: Vertex region. Defaults to CLOUD_ML_REGION, or global.
+  vertex-project-id:
+    description: Google Cloud project. Defaults to that of the credentials.
+  vertex-access-token:
+    description: Google access token, in place of a credentials file.
+  foundry-resource:
+    description: Name of the Foundry resource.
+  foundry-api-key:
+    description: Foundry API key.
+
+outputs:
+  records:
+    description: JSON array with one record for each triaged issue.
+  triaged:
+    description: How many issues were triaged.
+  closed:
+    description: How many were closed as duplicates.
+  failed:
+    description: How many failed, and stay due.
+  left:
+    description: How many were left to the next sweep.
+  type:
+    description: For a single issue, its type.
+  priority:
+    description: For a single issue, its priority.
+  owners:
+    description: For a single issue, its owners in CODEOWNERS, separated by spaces.
+  assignee:
+    description: For a single issue, the login that was assigned.
+  duplicate-of:
+    description: For a single issue, the issue that it was closed for or pointed to.
+
+runs:
+  using: docker
+  image: Dockerfile

@@ -1,0 +1,141 @@
+"""The Messages API of all four providers. Its answers are keyword rules, and say nothing of Claude's accuracy."""
+
+import html
+import json
+import re
+
+from tests.standins.server import Reply, StandIn
+
+KEY = "sk-ant-made-up-key"
+FEDERATED_TOKEN = "sk-ant-made-up-federated-token"
+OIDC_REQUEST_TOKEN = "made-up-oidc-request-token"
+BYTES_A_TOKEN = 3.2
+_UNSUPPORTED = {"oneOf", "minimum", "maximum", "minLength", "maxLength", "maxItems"}
+_TYPE_WORDS = {
+    "spam": "casino",
+    "docs": "typo|docs|readme",
+    "question": r"\bhow\b|\?",
+    "feature": "add |support ",
+}
+
+
+def failure(status, kind, message, code=None, **headers):
+    details = {"details": {"error_code": code}} if code else {}
+    body = {"type": "error", "error": {"type": kind, "message": message, **details}}
+    return Reply(status, body, {name.replace("_", "-"): value for name, value in headers.items()})
+
+
+def message(text, stop_reason="end_turn", **usage):
+    thinking = {"type": "thinking", "thinking": "", "signature": "stand-in"}
+    content = [thinking, {"type": "text", "text": text}] if text else []
+    fixed = {"id": "msg_stand_in", "type": "message", "role": "assistant", "model": "stand-in"}
+    counted = {"input_tokens": 10, "output_tokens": int(len(text) / BYTES_A_TOKEN)} | usage
+    return Reply(200, fixed | {"content": content, "stop_reason": stop_reason, "usage": counted})
+
+
+def prompt(request):
+    return request.json["messages"][0]["content"]
+
+
+def is_second_opinion(request):
+    return prompt(request).startswith("<original>")
+
+
+def titles(request):
+    """The title of the issue in hand comes last."""
+    return [html.unescape(title) for title in re.findall(r"<title>(.*)</title>", prompt(request))]
+
+
+class Claude(StandIn):
+    """An issue duplicates a similar one with the same title. `verdicts` and `opinions` override, by title."""
+
+    def __init__(self, port=0):
+        super().__init__(port)
+        self.verdicts = {}
+        self.opinions = {}
+        self.models = {}  # id -> what /v1/models says of it
+        self._cached = set()
+
+    @property
+    def calls(self):
+        return [request for request in self.requests if "messages" in request.json]
+
+    def answer(self, request):
+        bearer = request.headers.get("authorization", "")
+        if request.path == "/oidc":  # GitHub's side of a keyless sign-in
+            allowed = bearer == f"Bearer {OIDC_REQUEST_TOKEN}"
+            return (
+                Reply(200, {"value": f"jwt-for-{request.query['audience']}"}) if allowed else Reply(403, {})
+            )
+        if request.path == "/v1/oauth/token":
+            return Reply(200, {"access_token": FEDERATED_TOKEN, "token_type": "Bearer", "expires_in": 3600})
+        offered = {
+            bearer.removeprefix("Bearer "),
+            request.headers.get("api-key"),
+            request.headers.get("x-api-key"),
+        }
+        if not (offered & {KEY, FEDERATED_TOKEN} or bearer.startswith("AWS4-HMAC-SHA256 ")):
+            return failure(401, "authentication_error", f"invalid key {bearer}")
+        if found := re.fullmatch(r"/v1/models/(.+)", request.path):
+            return Reply(
+                200, {"id": found[1], "type": "model", "lifecycle": "active"} | self.models.get(found[1], {})
+            )
+        if problem := self._problem(request):
+            return failure(400, "invalid_request_error", problem)
+        if "system" not in request.json:
+            return message("OK")
+        answer = self._opinion(request) if is_second_opinion(request) else self._verdict(request)
+        return message(json.dumps(answer), **self._usage(request))
+
+    def _problem(self, request):
+        body = request.json
+        schema = body.get("output_config", {}).get("format", {}).get("schema")
+        if rejected := {"temperature", "top_p", "top_k", "thinking", "tool_choice"} & set(body):
+            return f"{rejected.pop()}: Extra inputs are not permitted"
+        if "sonnet-4-6" in request.path and body.get("anthropic_version") != "bedrock-2023-05-31":
+            return "Invalid API version"
+        if "opus-4-7" in request.path and schema:
+            return "output_config.format: Extra inputs are not permitted"
+        if "haiku-4-5" in body.get("model", "") and "effort" in body.get("output_config", {}):
+            return "This model does not support the effort parameter."
+        if schema and schema.get("additionalProperties") is not False:
+            return "schema: additionalProperties must be false"
+        if schema and any(_UNSUPPORTED & set(part) for part in schema["properties"].values()):
+            return "schema: unsupported keyword"
+        return None
+
+    def _usage(self, request):
+        (system,) = request.json["system"]
+        fixed = int(len(system["text"] + json.dumps(request.json.get("output_config"))) / BYTES_A_TOKEN)
+        varying = int(len(prompt(request).encode()) / BYTES_A_TOKEN)
+        if "cache_control" not in system:
+            return {"input_tokens": fixed + varying}
+        kind = "cache_read_input_tokens" if system["text"] in self._cached else "cache_creation_input_tokens"
+        self._cached.add(system["text"])
+        return {"input_tokens": varying, kind: fixed}
+
+    def _verdict(self, request):
+        (title,) = titles(request)
+        kind = next((kind for kind, words in _TYPE_WORDS.items() if re.search(words, title, re.I)), "bug")
+        shown = re.findall(r'<i number="(\d+)"[^>]*>(.*?)(?: \| .*)?</i>', prompt(request))
+        return {
+            "evidence": f"The stand-in read the title as {kind}.",
+            "type": kind,
+            "confidence": 0.9,
+            "production_quote": "",
+            "regression_quote": "",
+            "reproducer_quote": "",
+            "priority": "p2" if kind in ("bug", "feature") else "p3",
+            "file": 1 if '<f id="1">' in prompt(request) else 0,
+            "duplicate_of": min((int(n) for n, other in shown if html.unescape(other) == title), default=0),
+            "extra_labels": [],
+        } | self.verdicts.get(title, {})
+
+    def _opinion(self, request):
+        original, new = titles(request)
+        answer = {
+            "evidence": "The stand-in compared the titles.",
+            "new_quote": new,
+            "original_quote": original,
+        }
+        return answer | {"same": original == new, "confidence": 0.95} | self.opinions.get(new, {})

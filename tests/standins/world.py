@@ -1,0 +1,187 @@
+"""The state of one repository, and what people and tokens can do to it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from triage.clock import Clock
+
+BOT = "github-actions[bot]"
+PERMISSIONS = {"contents": "read", "issues": "write", "pull-requests": "read"}
+
+
+class FakeClock(Clock):
+    def __init__(self, time=datetime(2027, 1, 5, 8, 3, tzinfo=UTC)):
+        self.time = time
+
+    def now(self):
+        return self.time
+
+    def sleep(self, seconds):
+        self.time += timedelta(seconds=seconds)
+
+    def advance(self, **length):
+        self.time += timedelta(**length)
+
+
+@dataclass
+class Token:
+    login: str = BOT
+    permissions: dict = field(default_factory=PERMISSIONS.copy)
+
+
+@dataclass
+class StoredIssue:
+    number: int
+    title: str
+    body: str
+    author: str | None
+    created_at: datetime
+    updated_at: datetime
+    closed_at: datetime | None = None
+    edited_at: datetime | None = None
+    state_reason: str | None = None
+    duplicate_of: int | None = None
+    type: str | None = None
+    locked: bool = False
+    labels: list = field(default_factory=list)
+    assignees: list = field(default_factory=list)
+    reactors: list = field(default_factory=list)
+    fixed_files: tuple = ()
+    timeline: list = field(default_factory=list)
+
+    @property
+    def is_open(self):
+        return self.closed_at is None
+
+    @property
+    def comments(self):
+        return [event["body"] for event in self.timeline if event["kind"] == "IssueComment"]
+
+
+class World:
+    def __init__(self, clock=None, name="acme/widgets"):
+        self.clock = clock or Clock()
+        self.name = name
+        self.id = "R_1"
+        self.issues = {}
+        self.pulls = {}  # number -> title; they share the issues' numbers and show up in search
+        self.labels = {}  # case-folded name -> details
+        self.files = {}
+        self.types = []
+        self.teams = {}
+        self.writers = {"maintainer"}
+        self.assignable = {"maintainer"}
+        self.silently_ignored = set()  # listed as assignable, yet never assigned
+        self.tokens = {"ghs_made_up_token": Token()}
+        self.version = 0  # changes with every write, so that sorted lists can be kept
+        self._last_number = 0
+
+    def now(self):
+        return self.clock.now().replace(microsecond=0)
+
+    def _event(self, issue, kind, actor, at=None, **details):
+        self.version += 1
+        at = at or self.now()
+        issue.updated_at = max(issue.updated_at, at)
+        issue.timeline.append({"kind": kind, "actor": actor, "at": at, **details})
+
+    def create_label(self, name, colour="ededed", description=None, at=None):
+        details = {"name": name, "color": colour, "description": description, "at": at or self.now()}
+        return self.labels.setdefault(name.casefold(), details | {"id": f"LA_{len(self.labels) + 1}"})
+
+    def open(self, title, body="", author="reporter", labels=(), type=None, number=None, at=None, **ago):
+        """`labels` and `type` are applied as a form does it. `ago` is such as days=3."""
+        at = at or self.now() - timedelta(**ago)
+        number = number or self._last_number + 1
+        self._last_number = max(self._last_number, number)
+        issue = self.issues[number] = StoredIssue(number, title, body, author, at, at)
+        self.version += 1
+        self.label(issue, *labels, by=author, at=at)
+        if type:
+            self.set_type(issue, type, by=author, at=at)
+        return issue
+
+    def open_pull(self, title):
+        self._last_number += 1
+        self.pulls[self._last_number] = title
+        return self._last_number
+
+    def label(self, issue, *names, by="maintainer", at=None):
+        for name in (self.create_label(name, at=at)["name"] for name in names):
+            if name not in issue.labels:
+                issue.labels.append(name)
+                self._event(issue, "LabeledEvent", by, at, label=name)
+
+    def unlabel(self, issue, name, by="maintainer"):
+        if name in issue.labels:
+            issue.labels.remove(name)
+            self._event(issue, "UnlabeledEvent", by, label=name)
+
+    def set_type(self, issue, name, by="maintainer", at=None):
+        kind = (
+            "IssueTypeRemovedEvent"
+            if not name
+            else "IssueTypeChangedEvent"
+            if issue.type
+            else "IssueTypeAddedEvent"
+        )
+        self._event(issue, kind, by, at, type=name or issue.type)
+        issue.type = name
+
+    def assign(self, issue, login, by="maintainer"):
+        if login in self.assignable - self.silently_ignored and login not in issue.assignees:
+            issue.assignees.append(login)
+            self._event(issue, "AssignedEvent", by, assignee=login)
+
+    def unassign(self, issue, login, by="maintainer"):
+        issue.assignees.remove(login)
+        self._event(issue, "UnassignedEvent", by, assignee=login)
+
+    def comment(self, issue, body, by="maintainer"):
+        self._event(issue, "IssueComment", by, body=body)
+
+    def close(self, issue, reason="COMPLETED", by="maintainer", duplicate_of=None, fixed_files=(), at=None):
+        if issue.is_open:
+            issue.closed_at, issue.fixed_files = at or self.now(), tuple(fixed_files)
+            issue.state_reason, issue.duplicate_of = "DUPLICATE" if duplicate_of else reason, duplicate_of
+            self._event(issue, "ClosedEvent", by, at, by_pull=bool(fixed_files))
+            if duplicate_of:
+                self._event(issue, "MarkedAsDuplicateEvent", by, at, canonical=duplicate_of)
+
+    def reopen(self, issue, by="maintainer"):
+        if not issue.is_open:
+            issue.closed_at, issue.state_reason, issue.duplicate_of = None, "REOPENED", None
+            self._event(issue, "ReopenedEvent", by)
+
+    def edit(self, issue, body=None, title=None):
+        if title:
+            issue.title = title
+            self._event(issue, "RenamedTitleEvent", issue.author)
+        if body:
+            issue.body, issue.edited_at, issue.updated_at = body, self.now(), self.now()
+            self.version += 1
+
+    def delete(self, issue):
+        """A transfer looks the same from here: the number and the node id stop resolving."""
+        del self.issues[issue.number]
+        self.version += 1
+
+    def load(self, tracker, shift=timedelta(0), unlabelled_after=None):
+        """Adds a tracker file's issues, moved in time by `shift`. Later ones come as they arrived."""
+        for item in tracker.issues:
+            issue = self.open(
+                item.title, item.body, item.author, number=item.number, at=item.created_at + shift
+            )
+            if unlabelled_after and issue.created_at > unlabelled_after:
+                continue
+            self.label(issue, *item.labels, at=issue.created_at)
+            if item.closed_at and item.closed_at + shift <= self.now():
+                fix = tracker.fixes.get(item.number, ())
+                self.close(issue, duplicate_of=item.duplicate_of, fixed_files=fix, at=item.closed_at + shift)
+
+    def set_codeowners(self, text):
+        """Everyone whom it names gets write access."""
+        self.files[".github/CODEOWNERS"] = text
+        logins = {word[1:] for word in text.split() if word.startswith("@") and "/" not in word}
+        self.assignable |= logins
+        self.writers |= logins

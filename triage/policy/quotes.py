@@ -1,0 +1,33 @@
+"""A model's claim counts only if the words that it quotes are really in the report."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from triage.evidence.text import clean, visible
+from triage.models import Issue
+
+# In UTF-8 bytes, which carry about as much in one script as in another.
+SHORT_QUOTE = 12
+SUBSTANTIAL_QUOTE = 24
+
+
+def _words(text: str) -> str:
+    """Case, spacing and punctuation aside: models tidy those when they quote."""
+    return " ".join(re.findall(r"[^\W_]+", html.unescape(visible(text)).casefold()))
+
+
+def is_quoted(quote: str, texts: Sequence[str], at_least: int) -> bool:
+    words = _words(quote)
+    return len(words.encode()) >= at_least and any(words in _words(text) for text in texts)
+
+
+def supports_p0(quotes: tuple[str, str, str], issue: Issue) -> bool:
+    production, regression, reproducer = quotes
+    body = clean(issue.body)
+    return (
+        len(set(map(_words, quotes))) == len(quotes)
+        and is_quoted(production, [issue.title, body], SHORT_QUOTE)
+        and is_quoted(regression, [issue.title, body], SHORT_QUOTE)
+        and is_quoted(reproducer, [body], SHORT_QUOTE)
+    )

@@ -1,0 +1,53 @@
+"""Renders a report as the job summary."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from triage.report.document import Block, Code, Details, Heading, Line, Link, Paragraph, Span, spans
+from triage.report.text import defang, one_line
+
+MAX_BYTES = 1_000_000  # GitHub drops a summary of over 1 MiB whole
+_ALERTS = {"error": "> [!CAUTION]\n> ", "warning": "> [!WARNING]\n> ", "": ""}
+
+
+def render_markdown(blocks: Sequence[Block], hide: Callable[[str], str]) -> str:
+    def escape(text: str) -> str:
+        kept = one_line(f"|{hide(text)}|", 1500)[1:].removesuffix("|")  # the bars keep outer spaces
+        return re.sub(r"[&<>\\`*_\[\]|~$!#\"]", lambda found: f"&#{ord(found[0])};", kept)
+
+    def span(part: Span) -> str:
+        if isinstance(part, Code):
+            return f"<code>{escape(part.text)}</code>"
+        if isinstance(part, Link) and part.url:
+            return f'<a href="{part.url}">{escape(defang(hide(part.text)))}</a>'
+        return escape(defang(hide(part if isinstance(part, str) else part.text)))
+
+    def line(parts: Line) -> str:
+        return "".join(map(span, spans(parts)))
+
+    def block(item: Block) -> str:
+        if isinstance(item, Heading):
+            return f"{'#' * item.level} {line(item.text)}"
+        if isinstance(item, Paragraph):
+            return _ALERTS[item.tone] + line(item.line)
+        if isinstance(item, Details):
+            rows = (
+                f'<tr><th align="left" valign="top">{name}</th><td>{"<br>".join(map(line, lines))}</td></tr>'
+                for name, lines in item.facts
+            )
+            return f"<details><summary>{line(item.title)}</summary><table>{''.join(rows)}</table></details>"
+        cells = [
+            list(map(line, item.columns)),
+            ["---"] * len(item.columns),
+            *(map(line, row) for row in item.rows),
+        ]
+        return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+    parts, size = [], 0
+    for text in map(block, blocks):
+        size += len(text.encode(errors="replace")) + 2
+        if size > MAX_BYTES:
+            parts.append("The rest does not fit in a job summary. The `records` output has every decision.")
+            break
+        parts.append(text)
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,155 @@
+"""The report of a run: each decision, why it was made, and what the run cost."""
+
+from urllib.parse import quote
+
+from triage.models import Outcome, Record, Usage
+from triage.report.document import (
+    Block,
+    Code,
+    Details,
+    Heading,
+    Line,
+    Link,
+    Paragraph,
+    Span,
+    Table,
+    issue_link,
+    joined,
+    with_code,
+)
+from triage.report.text import plural
+from triage.snapshots import Repository
+
+SHOWN = 3  # similar issues and files, an issue
+_POINTERS = {"regression": "possible regression of ", "discussed": "discussed earlier in "}
+
+
+def run_report(outcome: Outcome, repository: Repository) -> list[Block]:
+    records = outcome.records
+    done = f"{plural(len(records), 'issue')} triaged" if records or outcome.failed else "nothing to triage"
+    blocks: list[Block] = [Heading(f"{repository.name}: {done}", level=2)]
+    if outcome.dry_run and records:
+        blocks.append(Paragraph("Dry run: nothing was written. This is what a real run would do."))
+    blocks += notices(outcome, repository)
+    if records:
+        rows = [_row(record, repository) for record in records]
+        blocks.append(Table(("Issue", "Type", "Priority", "Sure", "Result"), rows))
+    blocks += footer(outcome)
+    return blocks + [_details(record, repository) for record in records]
+
+
+def notices(outcome: Outcome, repository: Repository) -> list[Block]:
+    blocks: list[Block] = [Paragraph(with_code(error), "error") for error in outcome.errors]
+    by_fault: dict[str, list[int]] = {}
+    for number, fault in outcome.failures.items():
+        by_fault.setdefault(fault, []).append(number)
+    for fault, numbers in by_fault.items():
+        blocks.append(Paragraph([*_links(numbers, repository), " failed: ", *with_code(fault)], "error"))
+    blocks += [Paragraph(with_code(warning), "warning") for warning in outcome.warnings]
+    if outcome.left:
+        blocks.append(Paragraph(["Left for the next sweep: ", *_links(outcome.left, repository)]))
+    for number, reason in outcome.skipped.items():
+        blocks.append(Paragraph([issue_link(repository, number), " was skipped: ", *with_code(reason), "."]))
+    return blocks
+
+
+def footer(outcome: Outcome) -> list[Block]:
+    facts = [spending(outcome.usage)] if outcome.records or outcome.usage.calls else []
+    if outcome.searched:
+        searched, total = outcome.searched
+        facts.append(
+            f"Searched {plural(total, 'issue')} for duplicates."
+            if searched == total
+            else f"Searched {searched:,} of {total:,} issues for duplicates, plus GitHub's own search. "
+            "A cache extends the reach."
+        )
+    return [Paragraph(" ".join(facts))] if facts else []
+
+
+def spending(usage: Usage) -> str:
+    if not usage.calls:
+        return "No model calls."
+    read = usage.input_tokens + usage.cache_write_tokens + usage.cache_read_tokens
+    price = (
+        "price unknown for this model" if usage.cost is None else f"about ${usage.cost:.3f} at list prices"
+    )
+    return (
+        f"{plural(usage.calls, 'model call')}: {read:,} tokens in ({usage.cache_read_tokens:,} cached), "
+        f"{usage.output_tokens:,} out, {price}."
+    )
+
+
+def _links(numbers: list[int], repository: Repository) -> list[Span]:
+    more = [f" and {len(numbers) - 30:,} more"] if len(numbers) > 30 else []
+    return [*joined([issue_link(repository, number) for number in numbers[:30]], ", "), *more]
+
+
+def result(record: Record, repository: Repository) -> list[Span]:
+    parts: list[list[Span]] = []
+    if record.reopened:
+        parts.append(["reopened"])
+    if record.duplicate_of:
+        verb = (
+            "closed as a duplicate of "
+            if record.closed
+            else _POINTERS.get(record.comment or "", "may duplicate ")
+        )
+        parts.append([verb, issue_link(repository, record.duplicate_of)])
+    if record.assignee:
+        parts.append([f"assigned to {record.assignee}"])
+    elif "owner" in record.reasons:
+        parts.append(["no new assignee"])
+    if "refusal" in record.reasons:
+        parts.append(["handed to a person"])
+    return [span for part in parts for span in ("; ", *part)][1:] or ["–"]
+
+
+def _row(record: Record, repository: Repository) -> list[Line]:
+    return [
+        [issue_link(repository, record.number, record.title)],
+        record.type or record.native_type or "–",
+        record.priority or "–",
+        "–" if record.confidence is None else f"{record.confidence:.0%}",
+        result(record, repository),
+    ]
+
+
+def _details(record: Record, repository: Repository) -> Details:
+    def said(*keys: str) -> list[Line]:
+        return [with_code(record.reasons[key]) for key in keys if record.reasons.get(key)]
+
+    def quoted(key: str) -> list[Line]:  # the model's words are never markup
+        return [record.reasons[key]] if record.reasons.get(key) else []
+
+    labels: list[Span] = joined([Code(name) for name in record.labels_added])
+    labels += [span for name in record.labels_removed for span in (", removed ", Code(name))]
+    labels += [", issue type ", Code(record.native_type)] if record.native_type else []
+    duplicate: list[Line] = []
+    if record.suspect:
+        sure = (
+            f" ({record.duplicate_confidence:.0%} sure)" if record.duplicate_confidence else " (not the same)"
+        )
+        duplicate = [["Compared with ", issue_link(repository, record.suspect), sure], *quoted("duplicate")]
+    if record.kept_open_by:
+        duplicate.append(f"Stays open: {'; '.join(record.kept_open_by)}.")
+    similar: list[Line] = [
+        [issue_link(repository, s.issue.number, s.issue.title), "" if s.issue.is_open else " (closed)"]
+        for s in record.evidence.similar[:SHOWN]
+    ]
+    files: list[Line] = [
+        [
+            Link(file.path, repository.url and f"{repository.url}/blob/HEAD/{quote(file.path)}"),
+            f" ({'chosen; ' if file.path == record.file else ''}{file.why})",
+        ]
+        for rank, file in enumerate(record.evidence.files)
+        if rank < SHOWN or file.path == record.file
+    ]
+    facts: list[tuple[str, list[Line]]] = [
+        ("Why", [*quoted("verdict"), *said("refusal", "skipped", "appeal", "type", "priority")]),
+        ("Labels", [labels] if labels else []),
+        ("Owner", said("owner")),
+        ("Duplicate", duplicate),
+        ("Similar", similar),
+        ("Files", files),
+    ]
+    return Details(f"#{record.number} {record.title}", [(name, lines) for name, lines in facts if lines])

@@ -1,0 +1,191 @@
+"""`run`: selects the issues for this trigger, sends them down the pipeline, and tells Slack."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+
+from triage.errors import FixInput, RetryLater, StopRun
+from triage.pipeline import Pipeline
+from triage.policy.due import SETTLING, catch_up_from, needs_verdict, start_of, why_not_due
+from triage.policy.history import History, Rules
+from triage.recent import OUR_REASONS
+from triage.report.digest import Digest, alert, digest_of, window_of
+from triage.snapshots import Glance, Repository
+from triage.tracker.base import Tracker
+from triage.tracker.file import read_tracker
+from triage.workbench import Workbench
+
+if TYPE_CHECKING:
+    from triage.tracker.archive import GitHubArchive
+    from triage.tracker.writer import Writer
+
+# Points of the hour's rate limit that are left to sweeps, and to the repository's other workflows.
+SINGLE_RUN_RESERVE = 300
+SWEEP_RESERVE = 100
+POINTS_AN_ISSUE = 6
+
+
+@dataclass(frozen=True)
+class Trigger:
+    kind: Literal["opened", "appeal", "named", "sweep", "schedule"]
+    numbers: tuple[int, ...] = ()
+    cron: str | None = None
+
+
+class Run:
+    def __init__(self, bench: Workbench, trigger: Trigger) -> None:
+        self._bench = bench
+        self._settings = bench.settings
+        self._outcome = bench.outcome
+        self._trigger = trigger
+        self.repository = Repository(bench.settings.repo or "")
+        self._digest: Digest | None = None
+
+    def execute(self) -> None:
+        self._settings.require_model_access()
+        try:
+            if self._bench.files.issues:
+                self._on_file()
+            else:
+                self._on_github()
+        except (RetryLater, StopRun) as error:
+            if str(error) not in self._outcome.errors:
+                self._outcome.errors.append(str(error))
+        if self._settings.slack_webhook_url and not self._outcome.dry_run:
+            self._tell_slack(self._settings.slack_webhook_url)
+
+    def _on_file(self) -> None:
+        assert self._bench.files.issues
+        file = read_tracker(self._bench.files.issues)
+        tracker = self._bench.offline(file, replayed=self._trigger.numbers)
+        self.repository, rules = tracker.repository, self._bench.rules(tracker)
+        start = file.issues[0].created_at if self._trigger.numbers else start_of(rules, tracker.now())
+        due = self._select(tracker, rules, start)
+        self._work(self._bench.pipeline(tracker, tracker, rules, start, many=len(due) > 1), due)
+        self._outcome.searched = tracker.searched
+
+    def _on_github(self) -> None:
+        from triage.tracker import archive as reading
+        from triage.tracker.cache import Cache
+        from triage.tracker.writer import Writer
+
+        bench, settings, trigger = self._bench, self._settings, self._trigger
+        single = len(trigger.numbers) == 1
+        if trigger.kind in ("opened", "named"):
+            self._warm_up()
+        cache = Cache(settings.cache_dir, f"{settings.github_api_url}/{settings.repo}")
+        bench.cleanup.callback(cache.close)
+        github = (
+            bench.github(trigger.numbers[0], reading.changed_since(cache.progress))
+            if single
+            else bench.github()
+        )
+        self.repository, rules = github.repository, bench.rules(github)
+        if cache.problem:
+            bench.warn(cache.problem)
+        start = start_of(rules, github.now())
+        due = self._select(github, rules, start)
+        if due and trigger.kind == "opened" and not github.has_points(SINGLE_RUN_RESERVE):
+            bench.warn("GitHub's rate limit is running low, so this issue is left to the next sweep.")
+            self._outcome.left, due = [history.issue.number for history in due], []
+
+        pages = reading.SINGLE_RUN_PAGES if single else reading.SWEEP_PAGES
+        reserve = SWEEP_RESERVE + POINTS_AN_ISSUE * len(due)
+        archive = reading.GitHubArchive(github, cache, rules, bench.deadline, pages, reserve, bench.progress)
+        pipeline = bench.pipeline(github, archive, rules, start, many=len(due) > 1)
+        writer = None if self._outcome.dry_run else Writer(github, rules.labels)
+        pipeline.apply = writer.apply if writer else None
+        self._work(pipeline, due)
+        self._outcome.searched = archive.searched
+        self._wrap_up(pipeline, archive if cache.persists else None, writer)
+
+    def _warm_up(self) -> None:
+        if self._settings.provider != "local":
+            self._bench.messages.warm_up()
+
+    def _select(self, tracker: Tracker, rules: Rules, start: datetime) -> list[History]:
+        trigger, skipped = self._trigger, self._outcome.skipped
+        numbers = trigger.numbers or self._worth_reading(tracker, rules, start)
+        found = tracker.read(numbers)
+        missing = [number for number in trigger.numbers if number not in found]
+        if missing and trigger.kind == "named":
+            raise FixInput(
+                f"{tracker.repository.name} has no issue {missing[0]}. Pull requests are not triaged."
+            )
+        skipped.update(dict.fromkeys(missing, "it was deleted or transferred"))
+        due = []
+        for history in sorted((History(s, rules) for s in found.values()), key=lambda h: h.issue.order):
+            if not (reason := self._why_skip(history, start)):
+                due.append(history)
+            elif trigger.numbers:
+                skipped[history.issue.number] = reason
+        due.sort(key=lambda history: not history.closed_by_us)  # appeals are never kept waiting by the cap
+        limit = max(self._settings.max_issues, len(trigger.numbers))
+        if left := [history.issue.number for history in due[limit:]]:
+            self._outcome.left += left
+            self._bench.warn(f"More issues are due than `max-issues` ({limit}) allows.")
+        return due[:limit]
+
+    def _why_skip(self, history: History, start: datetime) -> str | None:
+        if history.snapshot.locked:
+            return "it is locked"
+        if self._trigger.kind == "named" or history.appealed:
+            return None
+        if self._trigger.kind == "appeal":
+            return "`/reopen` works only for the reporter or a maintainer, on an issue that the action closed"
+        return None if history.closed_by_us and not history.marked else why_not_due(history, start)
+
+    def _worth_reading(self, tracker: Tracker, rules: Rules, start: datetime) -> list[int]:
+        now = tracker.now()
+        catch_up = catch_up_from(start, now)
+        since = self._settings.since_at(now) or catch_up
+        newest = now - SETTLING if self._trigger.kind == "schedule" else None
+
+        def worth_it(glance: Glance) -> bool:
+            if not glance.is_open:
+                return glance.close_reason in OUR_REASONS and glance.updated_at >= catch_up
+            settled = newest is None or glance.created_at <= newest
+            return (
+                settled and glance.updated_at >= since and not any(map(rules.labels.is_mark, glance.labels))
+            )
+
+        return [glance.number for glance in tracker.survey(min(since, catch_up)) if worth_it(glance)]
+
+    def _work(self, pipeline: Pipeline, due: list[History]) -> None:
+        pipeline.named = self._trigger.kind == "named"
+        if any(pipeline.named or needs_verdict(history) for history in due):
+            self._warm_up()
+        with self._bench.progress("Triaging") as advance:
+            pipeline.run(due, advance)
+
+    def _wrap_up(self, pipeline: Pipeline, archive: GitHubArchive | None, writer: Writer | None) -> None:
+        outcome, tracker, rules = self._outcome, pipeline.tracker, pipeline.rules
+        if writer and (outcome.left or outcome.failures) and not outcome.errors:
+            writer.label_ids([rules.labels.mark])  # fixes the start, so that what is left is caught up with
+        if self._trigger.numbers:
+            self._digest = alert(outcome, rules)
+            return
+        if writer and self._settings.slack_webhook_url:
+            scheduled = self._trigger.kind == "schedule"
+            window = window_of(self._trigger.cron, self._bench.deadline.started) if scheduled else None
+            self._digest = digest_of(tracker, rules, outcome, window)
+        if archive and not outcome.failed and self._bench.deadline.left:
+            try:
+                archive.update()  # only sweeps can save the cache, so they fill it even when nothing is due
+            except (RetryLater, StopRun) as error:
+                self._bench.warn(f"The cache was not brought up to date. {error}")
+
+    def _tell_slack(self, url: str) -> None:
+        digest = self._digest or Digest()
+        if digest.has_news or (not self._trigger.numbers and (self._outcome.failed or self._outcome.left)):
+            from triage.report import slack
+
+            message = slack.compose(
+                digest, self._outcome, self.repository, self._settings.run_url, self._bench.hide
+            )
+            try:
+                slack.post(url, message, self._bench.deadline)
+            except RetryLater as error:
+                self._outcome.errors.append(str(error))
