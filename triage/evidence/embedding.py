@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 MAX_TOKENS = 96
+_LAST_SYMBOL = 1100  # lower token ids are markers, punctuation and single letters, which say little
 _TIMEOUT = (10, 60)  # seconds to connect, and between bytes
 _REMEMBERED = 100_000  # vectors, 1.5 KB each
 
@@ -121,7 +122,8 @@ class Embedder:
         tokenizer, session = self._model
         ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vector: NDArray[np.float32] = session.run(None, inputs)[0][0].mean(axis=0)
+        weights = np.where(ids[0] > _LAST_SYMBOL, 1, 0.1).astype(np.float32)
+        vector: NDArray[np.float32] = weights @ session.run(None, inputs)[0][0]
         return vector / np.float32(np.linalg.norm(vector))
 
     @cached_property

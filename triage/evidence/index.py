@@ -10,25 +10,36 @@ import json
 import math
 import zlib
 from array import array
+from bisect import bisect_left, insort
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from triage.evidence.store import Store
-from triage.evidence.text import clean, is_error, marked_lines, terms, visible
+from triage.evidence.text import clean, is_error, marked_lines, names_a_type, split_title, terms, visible
 from triage.models import Issue
 
-FORMAT = 1  # raise it when the layout, the cleaning or the terms change
+FORMAT = 2  # raise it when the layout, the cleaning or the terms change
 
 # A posting is one integer: the issue's slot, a bit for "in the title", and the count in the body.
 SLOT_SHIFT, IN_TITLE, MAX_COUNT = 4, 8, 7
 INDEXED_CHARACTERS = 4000
 NEVER = math.inf
 
-_COLUMNS = ("number", "created", "closed", "duplicate_of", "fixed", "length", "author", "labels")
-_RECURRENCES = 15  # a line in this many issues is template text; fewer will do in a small tracker
+_COLUMNS = (
+    "number",
+    "created",
+    "closed",
+    "duplicate_of",
+    "fixed",
+    "length",
+    "title_length",
+    "author",
+    "labels",
+)
+_FEWEST, _MOST = 3, 15  # recurrences that make template text, in a small tracker and in a large one
 
 
 class IssueIndex:
@@ -44,8 +55,10 @@ class IssueIndex:
         }
         facts = enumerate(zip(self.columns["number"], self.columns["created"], strict=True))
         self.slots = {int(number): slot for slot, (number, created) in facts if created != NEVER}
-        self._newest = max(filter(math.isfinite, self.columns["created"]), default=-NEVER)
-        self.memo: dict[object, object] = {}
+        self._times = sorted(filter(math.isfinite, self.columns["created"]))
+        self._horizon = -NEVER  # nothing remembered depends on issues from this time on
+        self._first: dict[str, list[int]] = {}
+        self.memo: dict[object, Any] = {}
         """For values derived from an issue's text and the issues before it. Emptied when the past changes."""
 
     def __len__(self) -> int:
@@ -67,7 +80,7 @@ class IssueIndex:
             old = self.get(issue.number)
             if old == issue:
                 continue
-            if old is None or (old.title, old.body) != (issue.title, issue.body):
+            if old is None or (old.title, old.body, old.order) != (issue.title, issue.body, issue.order):
                 self.remove([issue.number])
                 self._index_text(issue)
             self._record_facts(issue)
@@ -76,9 +89,10 @@ class IssueIndex:
     def remove(self, numbers: Iterable[int]) -> None:
         for number in numbers:
             if (slot := self.slots.pop(number, None)) is not None:
+                del self._times[bisect_left(self._times, self.columns["created"][slot])]
                 self.columns["created"][slot] = NEVER
                 self._store.set_issue(number, None)
-                self.memo.clear()
+                self._forget()
 
     def close(self) -> None:
         blobs = {name: column.tobytes() for name, column in self.columns.items()}
@@ -96,23 +110,57 @@ class IssueIndex:
 
     def own_words(self, issue: Issue) -> str:
         """The cleaned body less template text. Code and error messages stay, however often they recur."""
+        key = "own words", issue.order, issue.body
+        if key not in self.memo:
+            self._horizon = max(self._horizon, issue.created_at.timestamp())
+            self.memo[key] = self._without_template(issue)
+        words: str = self.memo[key]
+        return words
+
+    def _without_template(self, issue: Issue) -> str:
         lines = marked_lines(clean(issue.body))
         kept = [line for line, is_code in lines if is_code or not self._is_template(line, issue)]
         return "\n".join(line for at, line in enumerate(kept) if line or (at and kept[at - 1])).strip("\n")
 
-    def _is_template(self, line: str, issue: Issue) -> bool:
-        entries = self.postings(_line_key(line)) if line else b""
-        if len(entries) < 8:
-            return False
-        others = list(islice(self._earlier(array("I", entries), issue), _RECURRENCES))
-        return len(others) >= _RECURRENCES and not is_error(line)
+    def own_title(self, issue: Issue) -> str:
+        """The visible title less a prefix, such as "[Bug]:", that names a type or that many titles have."""
+        prefix, rest = split_title(issue.title)
+        if not prefix or names_a_type(prefix):
+            return rest
+        recurs = len(self._earlier(_prefix_key(prefix), issue)) >= self._enough(issue)
+        return rest if recurs else f"{prefix} {rest}"
 
-    def _earlier(self, slots: Iterable[int], issue: Issue) -> Iterator[int]:
-        created, number = self.columns["created"], self.columns["number"]
-        order = issue.created_at.timestamp(), issue.number
-        return (slot for slot in slots if (created[slot], number[slot]) < order)
+    def _is_template(self, line: str, issue: Issue) -> bool:
+        if not _could_be_template(line):
+            return False
+        slots = self._earlier(_line_key(line), issue)
+        if len(slots) < _FEWEST or len(slots) < self._enough(issue) or is_error(line):
+            return False
+        # Reports of one fault repeat its message too, but unlike a form's users they share a subject.
+        titles = [set(terms(split_title(self.at(slot).title)[1])) for slot in slots]
+        subjects = Counter(term for title in titles for term in title if len(term) > 3 or not term.isascii())
+        return max(subjects.values(), default=0) <= max(1, len(slots) * 2 / 3)
+
+    def _earlier(self, key: str, issue: Issue) -> list[int]:
+        """The first few issues that have `key`, if they came before `issue`."""
+        created = self.columns["created"]
+        slots = (
+            self._first.get(key) or sorted(array("I", self.postings(key)), key=created.__getitem__)[:_MOST]
+        )
+        if len(slots) == _MOST and created[slots[-1]] != NEVER:
+            self._first[key] = slots
+            self._horizon = max(self._horizon, created[slots[-1]])
+        return [slot for slot in slots if created[slot] < issue.created_at.timestamp()]
+
+    def _enough(self, issue: Issue) -> int:
+        """How many earlier issues must share a line for it to be a habit of this tracker."""
+        return min(_MOST, max(_FEWEST, bisect_left(self._times, issue.created_at.timestamp()) // 5))
 
     def _index_text(self, issue: Issue) -> None:
+        created = issue.created_at.timestamp()
+        if created < self._horizon:
+            self._forget()
+        insort(self._times, created)
         slot = self.slots[issue.number] = len(self.columns["number"])
         for column in self.columns.values():
             column.append(0)
@@ -120,22 +168,27 @@ class IssueIndex:
         counts = Counter(terms(body[:INDEXED_CHARACTERS]))
         title = set(terms(visible(issue.title)))
         self.columns["length"][slot] = len(counts) + len(title)
+        self.columns["title_length"][slot] = len(title)
         appended, base = self._store.appended, slot << SLOT_SHIFT
         for term in title:
             appended[term].append(base | IN_TITLE | min(counts.pop(term, 0), MAX_COUNT))
         for term, count in counts.items():
             appended[term].append(base | (count if count < MAX_COUNT else MAX_COUNT))
-        for line in {line for line, is_code in marked_lines(body) if line and not is_code}:
+        for line in {
+            line for line, is_code in marked_lines(body) if not is_code and _could_be_template(line)
+        }:
             appended[_line_key(line)].append(slot)
+        if prefix := split_title(issue.title)[0]:
+            appended[_prefix_key(prefix)].append(slot)
+
+    def _forget(self) -> None:
+        self.memo.clear()
+        self._first.clear()
 
     def _record_facts(self, issue: Issue) -> None:
-        created = issue.created_at.timestamp()
-        if created < self._newest:
-            self.memo.clear()
-        self._newest = max(self._newest, created)
         facts = {
             "number": issue.number,
-            "created": created,
+            "created": issue.created_at.timestamp(),
             "closed": issue.closed_at.timestamp() if issue.closed_at else NEVER,
             "duplicate_of": issue.duplicate_of or 0,
             "fixed": issue.fixed,
@@ -152,5 +205,18 @@ def author_key(issue: Issue) -> int:
     return zlib.crc32(issue.author.encode(errors="replace"))
 
 
+def _could_be_template(line: str) -> bool:
+    """A short answer, such as "Windows 11", is the reporter's own however many give it."""
+    return (
+        len(line) > 24
+        or line.endswith((":", "?", "*", "：", "？", "。"))
+        or (len(line) > 8 and not line.isascii())
+    )
+
+
 def _line_key(line: str) -> str:
-    return f"\n{line[:100]}{len(line)}"
+    return f"line {zlib.crc32(line.encode()):x} {len(line)}"
+
+
+def _prefix_key(prefix: str) -> str:
+    return f"prefix {prefix.casefold()}"

@@ -1,8 +1,7 @@
-"""Earlier issues that are like a new one."""
+"""Earlier issues that are like a new one: its possible originals, and its kin for types and files."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,40 +9,63 @@ import numpy as np
 
 from triage.evidence.embedding import Embedder
 from triage.evidence.index import IssueIndex
-from triage.evidence.search import text_scores
-from triage.evidence.text import visible
+from triage.evidence.likeness import meaning, profile, profiles
+from triage.evidence.ranking import WEIGHTS, by_original, close_look, quick_look, relative
+from triage.evidence.search import Floats, Matches, Slots, best, column, search
 from triage.models import Issue, Similar
+
+_SIMILAR = 10
+_ALIKE = 30
 
 
 @dataclass(frozen=True, slots=True)
 class Neighbours:
-    similar: tuple[Similar, ...] = ()  # the ten best duplicate candidates
+    similar: tuple[Similar, ...] = ()  # likeliest original first, which is not always the most alike
     alike: tuple[Similar, ...] = ()  # a wider pool, by likeness alone
 
 
-def _alike(index, embedder, issue, now, scores, limit):  # type: ignore[no-untyped-def]
-    found = []
-    for slot in np.argsort(-scores, kind="stable")[:limit]:
-        if scores[slot] > 0:
-            other = index.at(slot).as_of(now)
-            cosine = float(embedder.embed(visible(issue.title)) @ embedder.embed(visible(other.title)))
-            found.append(Similar(other, (float(scores[slot] / scores.max()) + max(0, min(1, cosine))) / 2))
-    return sorted(found, key=lambda each: -each.score)
-
-
 def find_neighbours(index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime) -> Neighbours:
-    alike = _alike(index, embedder, issue, now, text_scores(index, issue, now), 50)
-    similar: dict[int, Similar] = {}
-    for each in sorted(alike, key=lambda each: -math.log(each.score) - 0.2 * each.issue.is_open):
-        original = index.get(each.issue.duplicate_of or 0)
-        other = original.as_of(now) if original and original.order < issue.order else each.issue
-        similar.setdefault(other.number, Similar(other, each.score))
-    return Neighbours(tuple(similar.values())[:10], tuple(alike))
+    matches = search(index, issue)
+    if not matches.text.any():
+        return Neighbours()
+    shortlist = quick_look(index, matches, now).shortlist(WEIGHTS["quick"])
+    candidates = close_look(index, embedder, issue, shortlist)
+    chosen = by_original(candidates, candidates.scores(WEIGHTS["close"]))[:_SIMILAR]
+    likeness = _likeness(index, embedder, issue, candidates.slots[chosen], _text_score(matches))
+    similar = _as_similar(index, candidates.originals[chosen], likeness, now)
+    return Neighbours(
+        tuple(similar), tuple(_most_alike(index, embedder, issue, now, _text_score(matches), _ALIKE))
+    )
 
 
 def fixed_neighbours(
     index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, limit: int
 ) -> list[Similar]:
     """The most alike earlier issues that a change had fixed by `now`."""
-    fixed = (np.array(index.columns["fixed"]) > 0) & (np.array(index.columns["closed"]) <= now.timestamp())
-    return _alike(index, embedder, issue, now, text_scores(index, issue, now) * fixed, limit)
+    fixed = (column(index, "fixed") > 0) & (column(index, "closed") <= now.timestamp())
+    return _most_alike(index, embedder, issue, now, _text_score(search(index, issue)) * fixed, limit)
+
+
+def _text_score(matches: Matches) -> Floats:
+    return matches.text + matches.opening / 2
+
+
+def _most_alike(
+    index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, text: Floats, limit: int
+) -> list[Similar]:
+    slots = best(index, text, limit)
+    if not len(slots):
+        return []
+    found = _as_similar(index, slots, _likeness(index, embedder, issue, slots, text), now)
+    return sorted(found, key=lambda each: -each.score)
+
+
+def _likeness(index: IssueIndex, embedder: Embedder, issue: Issue, slots: Slots, text: Floats) -> Floats:
+    words = relative(text)[slots]
+    cosines = meaning(profile(index, embedder, issue), profiles(index, embedder, slots), words)
+    return (words + np.clip(cosines, 0, 1)) / 2
+
+
+def _as_similar(index: IssueIndex, slots: Slots, scores: Floats, now: datetime) -> list[Similar]:
+    pairs = zip(slots.tolist(), scores.tolist(), strict=True)
+    return [Similar(index.at(slot).as_of(now), score) for slot, score in pairs]

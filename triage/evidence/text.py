@@ -32,6 +32,12 @@ _ERROR = re.compile(
     r"|错误[:：]|失败|エラー[:：]|失敗|ошибка:|не удалось",
     re.IGNORECASE,
 )
+_TITLE_PREFIX = re.compile(r"\W{0,4}?(?:[\[【][^\[\]【】]{1,30}[\]】][:：]?|[\w -]{1,20}(?:: |：))")
+_TYPE_NAME = re.compile(
+    r"\W*(?:bug|feat(?:ure)?|enhancement|question|help|support|doc(?:s|umentation)?|proposal|suggestion|idea"
+    r"|request|issue|rfc|fr)(?:[ -](?:report|request))?\W*",
+    re.IGNORECASE,
+)
 _GAP = "[...]"
 _LONGEST_ERROR = 300
 
@@ -94,9 +100,27 @@ def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
             yield line, bool(fence)
 
 
+def prose(text: str, *, code: bool = False) -> str:
+    """The sentences and error messages on one line; or, with `code`, the rest."""
+    return " ".join(line for line, is_code in marked_lines(text) if (is_code and not is_error(line)) == code)
+
+
 def is_error(line: str) -> bool:
     """Whether the line reads like a program's error message."""
     return _ERROR.search(line) is not None
+
+
+def split_title(title: str) -> tuple[str, str]:
+    """A leading tag, such as "[Bug]:" or "docs:", and the rest of the visible title."""
+    title = visible(title).strip()
+    match = _TITLE_PREFIX.match(title)
+    if match and (rest := title[match.end() :].strip()):
+        return match[0].strip(), rest
+    return "", title
+
+
+def names_a_type(prefix: str) -> bool:
+    return _TYPE_NAME.fullmatch(prefix) is not None
 
 
 def shorten(text: str, limit: int) -> str:

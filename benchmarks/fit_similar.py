@@ -1,0 +1,114 @@
+"""Refit the weights that rank duplicate candidates.
+
+    python -m benchmarks.fit_similar TRACKER_FOLDER...
+
+Each folder holds an `issues.jsonl.gz`. For each tracker it prints the recall of weights fitted on the
+others. Then it fits on all of them and rewrites `triage/evidence/ranking.json`.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.fitting import Choice, fit_choices, read_issues
+from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.index import IssueIndex
+from triage.evidence.ranking import WEIGHTS_FILE, Candidates, by_original, close_look, quick_look
+from triage.evidence.search import search
+from triage.models import Issue
+
+Weights = dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Query:
+    """A known duplicate, as it arrived."""
+
+    index: IssueIndex
+    issue: Issue
+    pool: Candidates
+    cluster: list[int]  # slots of the issues that count as its original
+    weight: float
+
+
+def read_queries(folder: Path) -> list[Query]:
+    issues = read_issues(folder)
+    index = IssueIndex()
+    index.add(issues)  # a search looks only at earlier issues
+    links = {issue.number: issue.duplicate_of for issue in issues if issue.duplicate_of}
+    clusters: dict[int, list[int]] = {}
+    for issue in issues:
+        clusters.setdefault(end_of_chain(links, issue.number), []).append(index.slots[issue.number])
+    return [
+        Query(
+            index,
+            issue.as_it_arrived(),
+            quick_look(index, search(index, issue), issue.created_at),
+            clusters[end_of_chain(links, issue.number)],
+            len(links) ** -0.5,  # so that the largest tracker does not decide alone
+        )
+        for issue in issues
+        if issue.duplicate_of
+    ]
+
+
+def end_of_chain(links: dict[int, int], number: int) -> int:
+    for _ in links:
+        if number not in links:
+            break
+        number = links[number]
+    return number
+
+
+def shortlisted(query: Query, embedder: Embedder, quick: dict[str, float]) -> Candidates:
+    return close_look(query.index, embedder, query.issue, query.pool.shortlist(quick))
+
+
+def choice(query: Query, candidates: Candidates) -> Choice:
+    return Choice(candidates.features, np.isin(candidates.slots, query.cluster), query.weight)
+
+
+def fit(queries: list[Query], embedder: Embedder) -> Weights:
+    queries = [query for query in queries if len(query.pool.slots)]
+    quick = fit_choices([choice(query, query.pool) for query in queries])
+    close = fit_choices([choice(query, shortlisted(query, embedder, quick)) for query in queries])
+    return {"quick": quick, "close": close}
+
+
+def recall(queries: list[Query], embedder: Embedder, weights: Weights) -> list[float]:
+    """The share of queries whose original is first, among the first ten, and on the shortlist."""
+    hits = np.zeros(3)
+    for query in queries:
+        if len(query.pool.slots):
+            candidates = shortlisted(query, embedder, weights["quick"])
+            order = by_original(candidates, candidates.scores(weights["close"]))
+            right = np.isin(candidates.originals[order], query.cluster)
+            hits += [right[:1].any(), right[:10].any(), right.any()]
+    return list(hits / len(queries))
+
+
+def main(folders: list[Path]) -> None:
+    embedder = Embedder(fetch_model(default_model_folder()))
+    trackers = {folder: read_queries(folder) for folder in folders}
+    if len(trackers) > 1:
+        rows = {}
+        for folder, queries in trackers.items():
+            others = [query for other in trackers if other != folder for query in trackers[other]]
+            rows[folder.name] = recall(queries, embedder, fit(others, embedder))
+        rows["mean"] = list(np.mean(list(rows.values()), axis=0))
+        print(f"{'held out':12}{'@1':>10}{'@10':>10}{'shortlist':>10}")
+        for name, figures in rows.items():
+            print(f"{name:12}" + "".join(f"{figure:10.3f}" for figure in figures))
+    weights = fit([query for queries in trackers.values() for query in queries], embedder)
+    WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main([Path(name) for name in sys.argv[1:]])

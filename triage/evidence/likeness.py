@@ -1,0 +1,81 @@
+"""A closer look at a few candidates: how near they are in meaning, and which phrases they share."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from triage.evidence.embedding import Embedder
+from triage.evidence.index import IssueIndex
+from triage.evidence.search import Floats, Slots
+from triage.evidence.text import prose, terms
+from triage.models import Issue
+
+_READ = 2000  # characters of a body
+_URL = re.compile(r"https?://\S+")
+# Numbers and symbols would use up the few tokens that the model reads, and other scripts mislead it.
+_LATIN_WORD = re.compile(r"[A-Za-zÀ-ɏ_][0-9A-Za-zÀ-ɏ_']*[.,?]?")
+_OTHER_LETTER = re.compile(r"[^\W\d\x00-\u024f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    vector: NDArray[np.float32]
+    readable: float  # from 0 to 1: how far the embedding model, which knows only English, can be trusted
+    phrases: NDArray[np.uint64]  # pairs of neighbouring terms, hashed and sorted
+
+
+def profile(index: IssueIndex, embedder: Embedder, issue: Issue) -> Profile:
+    key = issue.order, issue.title, issue.body
+    if key not in index.memo:
+        title, words = index.own_title(issue), index.own_words(issue)
+        sentences = _URL.sub("", f"{title}. {prose(words)[:1000]}")
+        latin = " ".join(_LATIN_WORD.findall(f"{sentences} {_URL.sub('', prose(words, code=True)[:1000])}"))
+        foreign = 0 if sentences.isascii() else len(_OTHER_LETTER.findall(sentences)) / len(sentences)
+        hashes = np.array(
+            [zlib.crc32(term.encode()) for term in terms(f"{title} {words[:_READ]}")], np.uint64
+        )
+        phrases = np.unique(hashes[:-1] << np.uint64(32) | hashes[1:])
+        index.memo[key] = Profile(embedder.embed(latin), max(0, 1 - 4 * foreign) if latin else 0, phrases)
+    found: Profile = index.memo[key]
+    return found
+
+
+def profiles(index: IssueIndex, embedder: Embedder, slots: Slots) -> list[Profile]:
+    known: dict[int, Profile] = index.memo.setdefault("profiles", {})
+    for slot in slots.tolist():
+        if slot not in known:
+            known[slot] = profile(index, embedder, index.at(slot))
+    return [known[slot] for slot in slots.tolist()]
+
+
+def meaning(query: Profile, others: list[Profile], otherwise: Floats, *, centred: bool = False) -> Floats:
+    """Cosines, or `otherwise` for a pair that the model cannot read.
+
+    `centred` first takes away what all the candidates have in common, such as the project's subject.
+    """
+    vectors = np.array([other.vector for other in others] + [query.vector])
+    if centred:
+        vectors -= vectors[:-1].sum(axis=0) / (len(others) + 5)  # less of it when there are few
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    trust = np.minimum([other.readable for other in others], query.readable)
+    cosines: Floats = trust * np.einsum("ij,j", vectors[:-1], vectors[-1]) + (1 - trust) * otherwise
+    return cosines
+
+
+def shared_phrases(query: Profile, others: list[Profile]) -> Floats:
+    """From 0 to 1. A phrase counts for more when few of the other candidates have it."""
+    if not len(query.phrases):
+        return np.zeros(len(others))
+    sizes = np.array([len(other.phrases) for other in others])
+    phrases = np.concatenate([other.phrases for other in others])
+    at = np.searchsorted(query.phrases, phrases) % len(query.phrases)
+    shared = query.phrases[at] == phrases
+    owner, at = np.repeat(np.arange(len(others)), sizes)[shared], at[shared]
+    overlap = np.bincount(owner, np.bincount(at)[at] ** -0.5, len(others))
+    cosines: Floats = overlap / np.sqrt(np.maximum(sizes, 1) * len(query.phrases))
+    return np.sqrt(cosines)
