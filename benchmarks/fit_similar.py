@@ -15,14 +15,12 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.fitting import Choice, fit_choices, read_issues
+from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
 from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.index import IssueIndex
 from triage.evidence.ranking import WEIGHTS_FILE, Candidates, by_original, close_look, quick_look
 from triage.evidence.search import search
 from triage.models import Issue
-
-Weights = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -96,16 +94,12 @@ def main(folders: list[Path]) -> None:
     embedder = Embedder(fetch_model(default_model_folder()))
     trackers = {folder: read_queries(folder) for folder in folders}
     if len(trackers) > 1:
-        rows = {}
-        for folder, queries in trackers.items():
-            others = [query for other in trackers if other != folder for query in trackers[other]]
-            rows[folder.name] = recall(queries, embedder, fit(others, embedder))
-        rows["mean"] = list(np.mean(list(rows.values()), axis=0))
-        print(f"{'held out':12}{'@1':>10}{'@10':>10}{'shortlist':>10}")
-        for name, figures in rows.items():
-            print(f"{name:12}" + "".join(f"{figure:10.3f}" for figure in figures))
-    weights = fit([query for queries in trackers.values() for query in queries], embedder)
-    WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
+        rows = {
+            folder.name: recall(queries, embedder, fit(others(trackers, folder), embedder))
+            for folder, queries in trackers.items()
+        }
+        print_table(["@1", "@10", "shortlist"], rows)
+    WEIGHTS_FILE.write_text(json.dumps(fit(others(trackers, None), embedder), indent=2) + "\n")
 
 
 if __name__ == "__main__":

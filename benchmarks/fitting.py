@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from numpy.typing import NDArray
 from triage.evidence.search import Floats
 from triage.models import Issue
 from triage.tracker.file import read_tracker
+
+Weights = dict[str, dict[str, float]]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,16 @@ class Choice:
 
 def read_issues(folder: Path) -> list[Issue]:
     return read_tracker(folder / "issues.jsonl.gz").issues
+
+
+def others(trackers: dict[Path, list[T]], held_out: Path | None) -> list[T]:
+    return [each for folder, examples in trackers.items() if folder != held_out for each in examples]
+
+
+def print_table(headings: list[str], rows: dict[str, list[float]]) -> None:
+    print(f"{'held out':12}" + "".join(f"{heading:>11}" for heading in headings))
+    for name, figures in [*rows.items(), ("mean", np.mean(list(rows.values()), axis=0))]:
+        print(f"{name:12}" + "".join(f"{figure:11.3f}" for figure in figures))
 
 
 def fit_choices(choices: list[Choice], penalty: float = 3) -> dict[str, float]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 import zlib
 from array import array
 from bisect import bisect_left, insort
@@ -21,7 +22,7 @@ from triage.evidence.store import Store
 from triage.evidence.text import clean, is_error, marked_lines, names_a_type, split_title, terms, visible
 from triage.models import Issue
 
-FORMAT = 2  # raise it when the layout, the cleaning or the terms change
+FORMAT = 3  # raise it when the layout, the cleaning or the terms change
 
 # A posting is one integer: the issue's slot, a bit for "in the title", and the count in the body.
 SLOT_SHIFT, IN_TITLE, MAX_COUNT = 4, 8, 7
@@ -37,8 +38,10 @@ _COLUMNS = (
     "length",
     "title_length",
     "author",
+    "form",
     "labels",
 )
+_HEADING = re.compile(r"^(?:#{1,6} |\*\*).*", re.MULTILINE)
 _FEWEST, _MOST = 3, 15  # recurrences that make template text, in a small tracker and in a large one
 
 
@@ -193,6 +196,7 @@ class IssueIndex:
             "duplicate_of": issue.duplicate_of or 0,
             "fixed": issue.fixed,
             "author": author_key(issue),
+            "form": form_key(issue),
             "labels": self.label_sets.setdefault(issue.labels, len(self.label_sets)),
         }
         slot = self.slots[issue.number]
@@ -203,6 +207,12 @@ class IssueIndex:
 def author_key(issue: Issue) -> int:
     """Zero for an unknown author."""
     return zlib.crc32(issue.author.encode(errors="replace"))
+
+
+def form_key(issue: Issue) -> int:
+    """The first heading tells which form the reporter chose. Zero for none."""
+    heading = _HEADING.search(issue.body, 0, 2000)
+    return zlib.crc32(heading[0].strip().encode(errors="replace")) if heading else 0
 
 
 def _could_be_template(line: str) -> bool:
