@@ -20,7 +20,7 @@ from pydantic_core import PydanticCustomError
 
 from triage.errors import FixInput
 from triage.inputs import KB, too_large
-from triage.models import IssueType
+from triage.models import PRIORITIES, TYPES, IssueType
 from triage.safe_yaml import KeyPath, load_yaml, plain_key
 
 DEFAULT_PATH = ".github/triage.yml"
@@ -124,6 +124,16 @@ class Labels(_Section):
     needs_triage: LabelName = "needs-triage"
     auto_triaged: LabelName = "auto-triaged"
 
+    @model_validator(mode="after")
+    def _one_meaning_each(self) -> Self:
+        """Only types may share a label, or priorities."""
+        meanings: dict[str, str] = {}
+        for role, name in self.model_dump(by_alias=True, exclude_none=True).items():
+            other = meanings.setdefault(name.casefold(), role)
+            if other != role and not any({role, other} <= set(kin) for kin in (TYPES, PRIORITIES)):
+                raise ValueError(f"`{name.casefold()}` cannot mean both {other} and {role}")
+        return self
+
     def chosen(self) -> dict[str, str | None]:
         return self.model_dump(by_alias=True, exclude_unset=True)
 
@@ -221,6 +231,11 @@ class Config(_Section):
 
     def team(self, name: str) -> Team | None:
         return next((team for key, team in self.teams.items() if key.casefold() == name.casefold()), None)
+
+
+def config_schema() -> dict[str, Any]:
+    """For editors. `make schema` writes it to triage.schema.json."""
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Config.model_json_schema()
 
 
 def parse_config(text: str | None, name: str = DEFAULT_PATH) -> Config:

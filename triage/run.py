@@ -98,8 +98,8 @@ class Run:
         writer = None if self._outcome.dry_run else Writer(github, rules.labels)
         pipeline.apply = writer.apply if writer else None
         self._work(pipeline, due)
-        self._outcome.searched = archive.searched
         self._wrap_up(pipeline, archive if cache.persists else None, writer)
+        self._outcome.searched = archive.searched
 
     def _warm_up(self) -> None:
         if self._settings.provider != "local":

@@ -10,17 +10,17 @@ MAX_BYTES = 1_000_000  # GitHub drops a summary of over 1 MiB whole
 _ALERTS = {"error": "> [!CAUTION]\n> ", "warning": "> [!WARNING]\n> ", "": ""}
 
 
-def render_markdown(blocks: Sequence[Block], hide: Callable[[str], str]) -> str:
-    def escape(text: str) -> str:
-        kept = one_line(f"|{hide(text)}|", 1500)[1:].removesuffix("|")  # the bars keep outer spaces
-        return re.sub(r"[&<>\\`*_\[\]|~$!#\"]", lambda found: f"&#{ord(found[0])};", kept)
+def _escape(text: str) -> str:
+    return re.sub(r"[&<>\\`*_\[\]|~$!#\"]", lambda found: f"&#{ord(found[0])};", text)
 
+
+def render_markdown(blocks: Sequence[Block], hide: Callable[[str], str]) -> str:
     def span(part: Span) -> str:
-        if isinstance(part, Code):
-            return f"<code>{escape(part.text)}</code>"
-        if isinstance(part, Link) and part.url:
-            return f'<a href="{part.url}">{escape(defang(hide(part.text)))}</a>'
-        return escape(defang(hide(part if isinstance(part, str) else part.text)))
+        text = one_line(hide(part if isinstance(part, str) else part.text))
+        if isinstance(part, Code):  # GitHub links nothing in code, and it should be safe to copy
+            return f"<code>{_escape(text)}</code>"
+        text = _escape(defang(text))
+        return f'<a href="{part.url}">{text}</a>' if isinstance(part, Link) and part.url else text
 
     def line(parts: Line) -> str:
         return "".join(map(span, spans(parts)))

@@ -34,7 +34,7 @@ def run_report(outcome: Outcome, repository: Repository) -> list[Block]:
     if records:
         rows = [_row(record, repository) for record in records]
         blocks.append(Table(("Issue", "Type", "Priority", "Sure", "Result"), rows))
-    blocks += footer(outcome)
+    blocks += _footer(outcome)
     return blocks + [_details(record, repository) for record in records]
 
 
@@ -53,16 +53,19 @@ def notices(outcome: Outcome, repository: Repository) -> list[Block]:
     return blocks
 
 
-def footer(outcome: Outcome) -> list[Block]:
+def _footer(outcome: Outcome) -> list[Block]:
     facts = [spending(outcome.usage)] if outcome.records or outcome.usage.calls else []
     if outcome.searched:
         searched, total = outcome.searched
-        facts.append(
-            f"Searched {plural(total, 'issue')} for duplicates."
-            if searched == total
-            else f"Searched {searched:,} of {total:,} issues for duplicates, plus GitHub's own search. "
-            "A cache extends the reach."
-        )
+        reach = plural(total, "issue") if searched == total else f"{searched:,} of {total:,} issues"
+        if not outcome.records:
+            facts.append(f"The index holds {reach}.")
+        elif searched == total:
+            facts.append(f"Searched {reach} for duplicates.")
+        else:
+            facts.append(
+                f"Searched {reach} for duplicates, plus GitHub's own search. A cache reaches further."
+            )
     return [Paragraph(" ".join(facts))] if facts else []
 
 
@@ -84,7 +87,7 @@ def _links(numbers: list[int], repository: Repository) -> list[Span]:
     return [*joined([issue_link(repository, number) for number in numbers[:30]], ", "), *more]
 
 
-def result(record: Record, repository: Repository) -> list[Span]:
+def _result(record: Record, repository: Repository) -> list[Span]:
     parts: list[list[Span]] = []
     if record.reopened:
         parts.append(["reopened"])
@@ -110,7 +113,7 @@ def _row(record: Record, repository: Repository) -> list[Line]:
         record.type or record.native_type or "–",
         record.priority or "–",
         "–" if record.confidence is None else f"{record.confidence:.0%}",
-        result(record, repository),
+        _result(record, repository),
     ]
 
 

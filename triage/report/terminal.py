@@ -31,9 +31,7 @@ def show(blocks: Sequence[Block], hide: Callable[[str], str], stderr: bool = Fal
     def line(parts: Line) -> Text:
         text = Text(overflow="fold")
         for part in spans(parts):
-            words = one_line(f"|{hide(part if isinstance(part, str) else part.text)}|", 1500)[
-                1:
-            ].removesuffix("|")
+            words = one_line(hide(part if isinstance(part, str) else part.text))
             style = (
                 Style(link=part.url) if isinstance(part, Link) else "cyan" if isinstance(part, Code) else ""
             )

@@ -16,8 +16,9 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def one_line(text: str, limit: int = 1000) -> str:
-    flat = " ".join(visible(text.replace("<!--", "<!\u2010-")).split())
+def one_line(text: str, limit: int = 1500) -> str:
+    shown = visible(text.replace("<!--", "<!\u2010-"))  # people should see a comment that the model did not
+    flat = re.sub(r"\s+", " ", shown)
     return flat if len(flat) <= limit else flat[: limit - 1] + "…"
 
 

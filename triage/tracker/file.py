@@ -35,7 +35,7 @@ def _name(value: Any) -> Any:
 
 
 def _in_utc(time: datetime) -> datetime:
-    if not 1970 <= time.year < 9000:
+    if not 1990 <= time.year < 9000:  # 20260201 would be read as seconds since 1970
         raise ValueError("the year is out of range")
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 

@@ -249,7 +249,6 @@ class GitHub:
 
     def access(self) -> tuple[bool, bool]:
         """Whether the token can label issues (as far as an existing one shows) and read pull requests."""
-        found = self._query("Access")["repository"]
-        return all(n["viewerCanLabel"] for n in parse.nodes(found["issues"])), found[
-            "pullRequests"
-        ] is not None
+        found = self._query("Access")
+        issues = parse.nodes(found["repository"]["issues"])
+        return all(issue["viewerCanLabel"] for issue in issues), found["pulls"] is not None
