@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+DEMO := examples/demo
+LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header \
+	--extra bedrock --extra vertex
+
+.PHONY: demo test lint bench lock schema cassettes
+
+demo: $(VENV)/action.installed
+	$(BIN)/triage run --provider local --issues $(DEMO)/issues.jsonl --tree $(DEMO)/tree.txt --codeowners $(DEMO)/CODEOWNERS
+
+test: $(VENV)/dev.installed
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+lint: $(VENV)/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/dev.installed
+	$(BIN)/python -m benchmarks.speed $(TRACKER)
+
+lock:
+	$(LOCK) -o requirements/action.txt
+	$(LOCK) --extra dev --constraint requirements/action.txt -o requirements/dev.txt
+
+schema: $(VENV)/dev.installed
+	$(BIN)/python -c "import json, triage.config as c; print(json.dumps(c.config_schema(), indent=2))" > triage.schema.json
+
+cassettes: $(VENV)/dev.installed
+	RECORD_CASSETTES=1 $(BIN)/pytest -q tests/test_cassettes.py
+
+$(VENV)/%.installed: requirements/%.txt pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --require-hashes -r $<
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@

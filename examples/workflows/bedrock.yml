@@ -1,0 +1,23 @@
+# The role needs bedrock:InvokeModel on both inference profiles and on their foundation models.
+name: Triage
+on:
+  schedule: [{ cron: "3 8 * * 1-5" }]
+  issues: { types: [opened] }
+  workflow_dispatch:
+permissions: {}
+jobs:
+  triage:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions: { contents: read, issues: write, pull-requests: read, id-token: write }
+    steps:
+      - uses: aws-actions/configure-aws-credentials@v5
+        with:
+          role-to-assume: ${{ vars.TRIAGE_ROLE_ARN }}
+          aws-region: us-east-1
+      - uses: org/issue-triage-action@v1
+        with:
+          provider: bedrock
+          # The defaults use the global profiles. To stay in one geography:
+          # model: us.anthropic.claude-sonnet-5-6
+          # duplicate-model: us.anthropic.claude-opus-5-6

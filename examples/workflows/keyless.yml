@@ -1,0 +1,18 @@
+# No stored key. Create a federation rule for this repository in the Claude Console first.
+name: Triage
+on:
+  schedule: [{ cron: "3 8 * * 1-5" }]
+  issues: { types: [opened] }
+  workflow_dispatch:
+permissions: {}
+jobs:
+  triage:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions: { contents: read, issues: write, pull-requests: read, id-token: write }
+    steps:
+      - uses: org/issue-triage-action@v1
+        with:
+          anthropic-federation-rule-id: ${{ vars.ANTHROPIC_FEDERATION_RULE_ID }}
+          anthropic-organization-id: ${{ vars.ANTHROPIC_ORGANIZATION_ID }}
+          anthropic-service-account-id: ${{ vars.ANTHROPIC_SERVICE_ACCOUNT_ID }}

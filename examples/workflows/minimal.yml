@@ -1,0 +1,15 @@
+name: Triage
+on:
+  schedule: [{ cron: "3 8 * * 1-5" }]
+  issues: { types: [opened] }
+  workflow_dispatch:
+permissions: { contents: read, issues: write, pull-requests: read }
+jobs:
+  triage:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: org/issue-triage-action@v1
+        with:
+          anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          slack-webhook-url: ${{ secrets.SLACK_WEBHOOK_URL }} # optional

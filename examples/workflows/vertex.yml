@@ -1,0 +1,25 @@
+# The service account needs the Vertex AI User role, and both models must be enabled in the project.
+name: Triage
+on:
+  schedule: [{ cron: "3 8 * * 1-5" }]
+  issues: { types: [opened] }
+  workflow_dispatch:
+permissions: {}
+jobs:
+  triage:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions: { contents: read, issues: write, pull-requests: read, id-token: write }
+    steps:
+      - id: google
+        uses: google-github-actions/auth@v3
+        with:
+          workload_identity_provider: ${{ vars.GCP_IDENTITY_PROVIDER }}
+          service_account: ${{ vars.GCP_SERVICE_ACCOUNT }}
+          token_format: access_token
+          create_credentials_file: false
+      - uses: org/issue-triage-action@v1
+        with:
+          provider: vertex
+          vertex-project-id: ${{ vars.GCP_PROJECT }}
+          vertex-access-token: ${{ steps.google.outputs.access_token }}
