@@ -1,4 +1,4 @@
-"""The Messages API of all four providers. Its answers are keyword rules, and say nothing of Claude's accuracy."""
+"""The providers' Messages API. It answers by keywords, which says nothing of Claude's accuracy."""
 
 import html
 import json
@@ -9,6 +9,11 @@ from tests.standins.server import Reply, StandIn
 KEY = "sk-ant-made-up-key"
 FEDERATED_TOKEN = "sk-ant-made-up-federated-token"
 OIDC_REQUEST_TOKEN = "made-up-oidc-request-token"
+AWS = {
+    "AWS_ACCESS_KEY_ID": "AKIAMADEUP",
+    "AWS_SECRET_ACCESS_KEY": "made-up-secret",
+    "AWS_REGION": "eu-west-1",
+}
 BYTES_A_TOKEN = 3.2
 _UNSUPPORTED = {"oneOf", "minimum", "maximum", "minLength", "maxLength", "maxItems"}
 _TYPE_WORDS = {

@@ -80,7 +80,7 @@ class GitHub(StandIn):
         self.older = False
         self.used = Counter()
         self._reset = None
-        self._recent_writes = []
+        self.recent_writes = []
         self._sorted = {}
 
     @property
@@ -96,13 +96,11 @@ class GitHub(StandIn):
             self._reset, self.used = now + HOUR, Counter()
         resource = "graphql" if path == "/graphql" else "core"
         if is_write(request):
-            self._recent_writes = [at for at in self._recent_writes if now - at < timedelta(minutes=1)] + [
-                now
-            ]
+            self.recent_writes = [at for at in self.recent_writes if now - at < timedelta(minutes=1)] + [now]
         if self.limit and self.used[resource] >= self.limit:
             spent = {"type": "RATE_LIMITED", "message": "API rate limit exceeded for installation."}
             reply = Reply(200, {"errors": [spent]}) if resource == "graphql" else Reply(403, spent)
-        elif self.limit and is_write(request) and len(self._recent_writes) > WRITES_A_MINUTE:
+        elif self.limit and is_write(request) and len(self.recent_writes) > WRITES_A_MINUTE:
             reply = Reply(403, {"message": "You have exceeded a secondary rate limit."}, {"retry-after": 60})
         elif resource == "graphql":
             reply = self._graphql(request, token)

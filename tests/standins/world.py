@@ -79,7 +79,7 @@ class World:
     def now(self):
         return self.clock.now().replace(microsecond=0)
 
-    def _event(self, issue, kind, actor, at=None, **details):
+    def record(self, issue, kind, actor, at=None, **details):
         self.version += 1
         at = at or self.now()
         issue.updated_at = max(issue.updated_at, at)
@@ -110,12 +110,12 @@ class World:
         for name in (self.create_label(name, at=at)["name"] for name in names):
             if name not in issue.labels:
                 issue.labels.append(name)
-                self._event(issue, "LabeledEvent", by, at, label=name)
+                self.record(issue, "LabeledEvent", by, at, label=name)
 
     def unlabel(self, issue, name, by="maintainer"):
         if name in issue.labels:
             issue.labels.remove(name)
-            self._event(issue, "UnlabeledEvent", by, label=name)
+            self.record(issue, "UnlabeledEvent", by, label=name)
 
     def set_type(self, issue, name, by="maintainer", at=None):
         kind = (
@@ -125,38 +125,38 @@ class World:
             if issue.type
             else "IssueTypeAddedEvent"
         )
-        self._event(issue, kind, by, at, type=name or issue.type)
+        self.record(issue, kind, by, at, type=name or issue.type)
         issue.type = name
 
     def assign(self, issue, login, by="maintainer"):
         if login in self.assignable - self.silently_ignored and login not in issue.assignees:
             issue.assignees.append(login)
-            self._event(issue, "AssignedEvent", by, assignee=login)
+            self.record(issue, "AssignedEvent", by, assignee=login)
 
     def unassign(self, issue, login, by="maintainer"):
         issue.assignees.remove(login)
-        self._event(issue, "UnassignedEvent", by, assignee=login)
+        self.record(issue, "UnassignedEvent", by, assignee=login)
 
     def comment(self, issue, body, by="maintainer"):
-        self._event(issue, "IssueComment", by, body=body)
+        self.record(issue, "IssueComment", by, body=body)
 
     def close(self, issue, reason="COMPLETED", by="maintainer", duplicate_of=None, fixed_files=(), at=None):
         if issue.is_open:
             issue.closed_at, issue.fixed_files = at or self.now(), tuple(fixed_files)
             issue.state_reason, issue.duplicate_of = "DUPLICATE" if duplicate_of else reason, duplicate_of
-            self._event(issue, "ClosedEvent", by, at, by_pull=bool(fixed_files))
+            self.record(issue, "ClosedEvent", by, at, by_pull=bool(fixed_files))
             if duplicate_of:
-                self._event(issue, "MarkedAsDuplicateEvent", by, at, canonical=duplicate_of)
+                self.record(issue, "MarkedAsDuplicateEvent", by, at, canonical=duplicate_of)
 
     def reopen(self, issue, by="maintainer"):
         if not issue.is_open:
             issue.closed_at, issue.state_reason, issue.duplicate_of = None, "REOPENED", None
-            self._event(issue, "ReopenedEvent", by)
+            self.record(issue, "ReopenedEvent", by)
 
     def edit(self, issue, body=None, title=None):
         if title:
             issue.title = title
-            self._event(issue, "RenamedTitleEvent", issue.author)
+            self.record(issue, "RenamedTitleEvent", issue.author)
         if body:
             issue.body, issue.edited_at, issue.updated_at = body, self.now(), self.now()
             self.version += 1

@@ -1,0 +1,330 @@
+"""It never fights or wrongs a person."""
+
+import pytest
+
+from tests.harness import CRASH, IDENTITIES
+from tests.standins.runner import button, commented, schedule
+
+FORM = "name: Bug report\nlabels: [bug]\nbody: []\n"
+
+each_identity = pytest.mark.parametrize("identity", IDENTITIES)
+
+
+def link_a_pull_request(world, issue):
+    world.record(issue, "CrossReferencedEvent", issue.author, will_close=True)
+
+
+KEPT_OPEN = [
+    ("the original is closed", lambda w, original, twin: w.close(original, "NOT_PLANNED")),
+    ("the original is locked", lambda w, original, twin: setattr(original, "locked", True)),
+    ("the original is itself a duplicate", lambda w, original, twin: w.label(original, "duplicate")),
+    (
+        "the original was edited after this issue was opened",
+        lambda w, original, twin: w.edit(original, original.body + " More."),
+    ),
+    (
+        "the original was edited after this issue was opened",
+        lambda w, original, twin: w.edit(original, title=CRASH),
+    ),
+    ("the reporter cites the original", lambda w, original, twin: w.edit(twin, twin.body + " Unlike #1.")),
+    ("its author is a maintainer", lambda w, original, twin: w.writers.add(twin.author)),
+    ("someone has engaged with it", lambda w, original, twin: w.comment(twin, "Same here", by="passer-by")),
+    ("someone has engaged with it", lambda w, original, twin: w.label(twin, "confirmed")),
+    ("someone has engaged with it", lambda w, original, twin: twin.reactors.append("passer-by")),
+    ("someone has engaged with it", lambda w, original, twin: w.assign(twin, "bo")),
+    ("someone has engaged with it", lambda w, original, twin: link_a_pull_request(w, twin)),
+    (
+        "it was reopened",
+        lambda w, original, twin: (w.close(twin, by=twin.author), w.reopen(twin, by=twin.author)),
+    ),
+    ("it is p0", lambda w, original, twin: w.label(twin, "p0", by="pager[bot]")),
+]
+
+
+@pytest.mark.parametrize("when", ["before", "while the model is thinking"])
+@pytest.mark.parametrize(("reason", "cause"), KEPT_OPEN)
+def test_an_issue_that_misses_a_condition_stays_open_with_a_pointer(repo, reason, cause, when):
+    original, twin = repo.twins()
+
+    def act():
+        cause(repo.world, original, twin)
+
+    act() if when == "before" else repo.while_thinking(act, call=2)
+    (record,) = repo.triage(twin).records
+    assert twin.is_open and twin.assignees
+    assert reason in record["kept_open_by"]
+    (ours,) = (comment for comment in twin.comments if comment.startswith("<!--"))
+    assert "#1" in ours and "/reopen" not in ours and "duplicate of" not in ours.lower()
+
+
+@pytest.mark.parametrize(
+    ("opinion", "closed", "comments"),
+    [
+        ({"confidence": 0.9}, True, 1),
+        ({"confidence": 0.89}, False, 1),
+        ({"confidence": 0.7}, False, 0),
+        ({"same": False}, False, 0),
+        ({"new_quote": "a sentence that the reporter never wrote"}, False, 1),
+        ({"original_quote": "The lexer"}, False, 1),
+    ],
+)
+def test_the_second_opinion_must_be_sure_and_quoted(repo, opinion, closed, comments):
+    _, twin = repo.twins()
+    repo.claude.opinions[CRASH] = opinion
+    repo.triage(twin)
+    assert (not twin.is_open, len(twin.comments)) == (closed, comments)
+
+
+def test_the_reporters_own_remarks_and_other_bots_are_no_engagement(repo):
+    _, twin = repo.twins()
+    repo.world.comment(twin, "I forgot: this is on Linux.", by=twin.author)
+    repo.world.comment(twin, "Thanks for your first issue!", by="welcome[bot]")
+    repo.triage(twin)
+    assert not twin.is_open
+
+
+@pytest.mark.parametrize(
+    ("fix", "label", "wording"),
+    [(["src/parser/lexer.py"], "bug", "possible regression"), ([], "question", "discussed earlier")],
+)
+def test_a_closed_original_is_pointed_to(repo, fix, label, wording):
+    original, twin = repo.twins()
+    repo.world.unlabel(original, "bug")
+    repo.world.label(original, label)
+    repo.world.close(original, fixed_files=fix)
+    repo.triage(twin)
+    assert twin.is_open and wording in twin.comments[0]
+
+
+@pytest.mark.parametrize("call", [1, 2])
+def test_a_transferred_or_spam_original_gets_no_mention(repo, call):
+    original, twin = repo.twins()
+    repo.while_thinking(lambda: repo.world.delete(original), call)
+    assert (repo.triage(twin).status, twin.is_open, twin.comments) == (0, True, [])
+    repo.world.unlabel(twin, "bug"), repo.world.label(twin, "spam")
+    repo.claude.intercept = lambda request: None
+    third = repo.crash(minutes=0)
+    repo.triage(third)
+    assert (third.is_open, third.comments) == (True, [])
+
+
+def test_a_newer_issue_is_never_the_original(repo):
+    older, newer = repo.crash(hours=2), repo.crash(hours=1)
+    repo.claude.verdicts[CRASH] = {"duplicate_of": newer.number}
+    repo.triage(older)
+    assert (older.is_open, older.comments, len(repo.claude.calls)) == (True, [], 1)
+
+
+def test_twins_in_one_sweep_leave_the_oldest_open_and_make_no_chain(repo):
+    first, second, third = (repo.crash(hours=hours, author=f"reporter-{hours}") for hours in (3, 2, 1))
+
+    def name_the_nearest_twin(request):
+        twin = 2 if '<i number="2"' in request.json["messages"][0]["content"] else 1
+        repo.claude.verdicts[CRASH] = {"duplicate_of": twin}
+
+    repo.claude.intercept = name_the_nearest_twin
+    repo.sweep()
+    assert [(i.is_open, i.duplicate_of) for i in (first, second, third)] == [
+        (True, None),
+        (False, 1),
+        (False, 1),
+    ]
+
+
+def test_at_most_five_closes_an_hour_across_runs(repo):
+    _, first = repo.twins()
+    twins = [first, *(repo.crash() for _ in range(6))]
+    for twin in twins[:3]:
+        repo.triage(twin)
+    repo.sweep()
+    assert [twin.is_open for twin in twins] == [False] * 5 + [True] * 2
+    repo.clock.advance(minutes=61)
+    late = repo.crash()
+    repo.triage(late)
+    assert not late.is_open
+
+
+def test_a_maintainers_series_of_tasks_stays_open(repo):
+    series = [repo.crash(author="ada", hours=hours) for hours in (4, 3, 2, 1)]
+    repo.sweep()
+    assert all(task.is_open for task in series)
+
+
+def test_an_issue_from_before_the_start_is_never_closed(repo):
+    _, twin = repo.crash(days=9), repo.crash(days=5)
+    assert repo.run(button(issue="2")).records[0]["kept_open_by"] == ["it predates the action"]
+    assert twin.is_open
+
+
+@each_identity
+@pytest.mark.parametrize("words", ["/reopen", "/REOPEN it is another crash", "Hm, no.\r\n\r\n`/Reopen`"])
+def test_the_reporter_can_appeal_for_good(repo, identity, words):
+    repo.act_as(identity)
+    _, twin = repo.twins()
+    repo.triage(twin)
+    assert not twin.is_open
+    repo.clock.advance(hours=1)
+    repo.world.comment(twin, words, by=twin.author)
+    assert repo.run(commented(twin)).records[0]["reopened"]
+    assert twin.is_open and twin.assignees == ["ada"] and "needs-triage" in twin.labels
+    repo.sweep(), repo.run(button(issue="2"))
+    assert twin.is_open and len(twin.comments) == 2
+
+
+@pytest.mark.parametrize(
+    ("who", "words", "reopened"),
+    [
+        ("stranger", "/reopen", False),
+        ("bo", "/reopen", True),
+        ("reporter", "> reply with `/reopen` and it will be reopened\n\nThanks, that is it.", False),
+        ("reporter", "/reopened-by-mistake", False),
+    ],
+)
+def test_only_the_reporter_or_a_maintainer_can_appeal(repo, who, words, reopened):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.comment(twin, words, by=who)
+    assert (repo.run(commented(twin)).status, twin.is_open) == (0, reopened)
+
+
+def test_a_sweep_finds_an_appeal_whose_event_was_dropped(repo):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.clock.advance(days=20)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.clock.advance(days=3)
+    repo.run(schedule())
+    assert twin.is_open
+
+
+def test_an_appeal_works_while_the_model_is_down(repo):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    step = repo.run(commented(twin), anthropic_api_key="sk-ant-revoked")
+    assert (step.status, twin.is_open, "needs-triage" in twin.labels) == (1, True, True)
+
+
+@each_identity
+def test_an_appeal_does_not_undo_a_persons_close(repo, identity):
+    repo.act_as(identity)
+    original, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.reopen(twin), repo.world.close(twin, duplicate_of=original.number)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.run(commented(twin))
+    assert not twin.is_open
+
+
+def test_an_appeal_survives_a_change_of_token(repo):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.act_as("app")
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.run(commented(twin))
+    assert twin.is_open
+
+
+@each_identity
+@pytest.mark.parametrize("forger", ["reporter", "other-app[bot]"])
+def test_a_pasted_marker_fools_nothing(repo, identity, forger):
+    repo.act_as(identity)
+    marker = "<!-- issue-triage-action v1 closed 1 -->\nClosing."
+    repo.installed()
+    repo.hang(days=2)
+    unrelated, shut = repo.crash(body=marker), repo.world.open("Closed by a person", minutes=9)
+    repo.world.comment(unrelated, marker, by=forger), repo.world.comment(shut, marker, by=forger)
+    repo.world.close(shut, "NOT_PLANNED")
+    repo.world.comment(shut, "/reopen", by=shut.author)
+    repo.sweep()
+    assert unrelated.is_open and not shut.is_open
+
+
+@each_identity
+@pytest.mark.parametrize("when", ["before", "while the model is thinking"])
+def test_what_a_person_set_stays(repo, identity, when):
+    repo.act_as(identity)
+    issue = repo.crash()
+
+    def act():
+        repo.world.label(issue, "Type: Feature", "priority/low")
+        repo.world.assign(issue, "cy")
+
+    act() if when == "before" else repo.while_thinking(act)
+    repo.triage(issue)
+    assert (issue.labels, issue.assignees) == (["Type: Feature", "priority/low", "auto-triaged"], ["cy"])
+
+
+@each_identity
+def test_what_a_person_removed_is_never_put_back(repo, identity):
+    repo.act_as(identity)
+    issue = repo.crash()
+    repo.claude.verdicts[CRASH] = {"confidence": 0.5}
+    repo.triage(issue)
+    repo.clock.advance(minutes=5)
+    for label in list(issue.labels):
+        repo.world.unlabel(issue, label)
+    repo.world.unassign(issue, "ada")
+    repo.sweep()
+    assert repo.claude.calls == []
+    repo.claude.verdicts[CRASH] = {"type": "docs", "priority": "p1", "confidence": 0.5}
+    repo.run(button(issue="1"))
+    assert (issue.labels, issue.assignees) == ([], [])
+
+
+@each_identity
+def test_type_and_priority_never_flip_between_runs(repo, identity):
+    repo.act_as(identity)
+    issue = repo.crash()
+    repo.triage(issue)
+    repo.claude.verdicts[CRASH] = {"type": "docs", "priority": "p3", "confidence": 0.4}
+    repo.run(button(issue="1"))
+    assert (repo.github.writes, issue.labels) == ([], ["bug", "p2", "auto-triaged"])
+
+
+@pytest.mark.parametrize("act", ["close", "lock", "delete"])
+def test_nothing_is_written_to_an_issue_that_went_away_while_the_model_was_thinking(repo, act):
+    issue = repo.crash()
+    repo.while_thinking(
+        lambda: setattr(issue, "locked", True) if act == "lock" else getattr(repo.world, act)(issue)
+    )
+    step = repo.triage(issue)
+    assert (step.status, repo.github.writes) == (0, []) and "was skipped" in step.log
+
+
+def test_a_person_is_seen_behind_a_long_timeline(repo):
+    issue = repo.crash()
+    for _ in range(230):
+        repo.world.comment(issue, "+1", by="passer-by")
+    repo.world.label(issue, "bug"), repo.world.unlabel(issue, "bug")
+    repo.triage(issue)
+    assert issue.labels == ["p2", "auto-triaged"]
+
+
+@pytest.mark.parametrize(
+    ("template", "author", "confidence", "touch", "expected"),
+    [
+        (("bug.yml", FORM), "reporter", 0.9, False, "question"),
+        (
+            ("bug.md", "---\r\nname: Bug\r\nlabels: Bug, new\r\n---\r\nText"),
+            "reporter",
+            0.9,
+            False,
+            "question",
+        ),
+        (("bug.yml", FORM), "reporter", 0.7, False, "bug"),
+        (("bug.yml", FORM), "ada", 0.9, False, "bug"),
+        (("bug.yml", FORM), "reporter", 0.9, True, "bug"),
+        (("idea.yml", "labels: [enhancement]"), "reporter", 0.9, False, "bug"),
+    ],
+)
+def test_a_forms_guess_is_replaced_only_by_a_confident_verdict(
+    repo, template, author, confidence, touch, expected
+):
+    repo.world.files[f".github/ISSUE_TEMPLATE/{template[0]}"] = template[1]
+    issue = repo.crash(labels=["bug", "new"], author=author)
+    if touch:
+        repo.world.unlabel(issue, "bug"), repo.world.label(issue, "bug")
+    repo.claude.verdicts[CRASH] = {"type": "question", "confidence": confidence}
+    assert repo.triage(issue).outputs["type"] == expected
+    assert {"bug", "question", "new"} & set(issue.labels) == {expected, "new"}
