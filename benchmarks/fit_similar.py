@@ -67,14 +67,18 @@ def shortlisted(query: Query, embedder: Embedder, quick: dict[str, float]) -> Ca
     return close_look(query.index, embedder, query.issue, query.pool.shortlist(quick))
 
 
-def choice(query: Query, candidates: Candidates) -> Choice:
-    return Choice(candidates.features, np.isin(candidates.slots, query.cluster), query.weight)
+def choice(query: Query, candidates: Candidates, without: str = "") -> Choice:
+    features = {name: values for name, values in candidates.features.items() if name != without}
+    return Choice(features, np.isin(candidates.slots, query.cluster), query.weight)
 
 
 def fit(queries: list[Query], embedder: Embedder) -> Weights:
     queries = [query for query in queries if len(query.pool.slots)]
     quick = fit_choices([choice(query, query.pool) for query in queries])
-    close = fit_choices([choice(query, shortlisted(query, embedder, quick)) for query in queries])
+    # How long ago an issue closed thins the pool well, but in the final order it suits only some trackers.
+    close = fit_choices(
+        [choice(query, shortlisted(query, embedder, quick), "days_closed") for query in queries]
+    )
     return {"quick": quick, "close": close}
 
 

@@ -1,4 +1,4 @@
-"""What the two refit scripts share: reading a tracker, and fitting a linear score for choosing one of many."""
+"""What the two refit scripts share: reading a tracker, and fitting a score that picks one of many."""
 
 from __future__ import annotations
 

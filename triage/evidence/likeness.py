@@ -15,6 +15,8 @@ from triage.evidence.search import Floats, Slots
 from triage.evidence.text import prose, terms
 from triage.models import Issue
 
+Hashes = NDArray[np.uint64]
+
 _READ = 2000  # characters of a body
 _URL = re.compile(r"https?://\S+")
 # Numbers and symbols would use up the few tokens that the model reads, and other scripts mislead it.
@@ -26,7 +28,8 @@ _OTHER_LETTER = re.compile(r"[^\W\d\x00-\u024f]")
 class Profile:
     vector: NDArray[np.float32]
     readable: float  # from 0 to 1: how far the embedding model, which knows only English, can be trusted
-    phrases: NDArray[np.uint64]  # pairs of neighbouring terms, hashed and sorted
+    phrases: Hashes  # pairs of neighbouring terms
+    spelling: Hashes  # runs of four characters in the title
 
 
 def profile(index: IssueIndex, embedder: Embedder, issue: Issue) -> Profile:
@@ -36,11 +39,13 @@ def profile(index: IssueIndex, embedder: Embedder, issue: Issue) -> Profile:
         sentences = _URL.sub("", f"{title}. {prose(words)[:1000]}")
         latin = " ".join(_LATIN_WORD.findall(f"{sentences} {_URL.sub('', prose(words, code=True)[:1000])}"))
         foreign = 0 if sentences.isascii() else len(_OTHER_LETTER.findall(sentences)) / len(sentences)
-        hashes = np.array(
-            [zlib.crc32(term.encode()) for term in terms(f"{title} {words[:_READ]}")], np.uint64
+        hashes, letters = _hashed(terms(f"{title} {words[:_READ]}")), f" {title[:_READ].casefold()} "
+        index.memo[key] = Profile(
+            embedder.embed(latin),
+            readable=max(0, 1 - 4 * foreign) if latin else 0,
+            phrases=np.unique(hashes[:-1] << np.uint64(32) | hashes[1:]),
+            spelling=np.unique(_hashed([letters[at : at + 4] for at in range(len(letters) - 3)])),
         )
-        phrases = np.unique(hashes[:-1] << np.uint64(32) | hashes[1:])
-        index.memo[key] = Profile(embedder.embed(latin), max(0, 1 - 4 * foreign) if latin else 0, phrases)
     found: Profile = index.memo[key]
     return found
 
@@ -67,15 +72,18 @@ def meaning(query: Profile, others: list[Profile], otherwise: Floats, *, centred
     return cosines
 
 
-def shared_phrases(query: Profile, others: list[Profile]) -> Floats:
-    """From 0 to 1. A phrase counts for more when few of the other candidates have it."""
-    if not len(query.phrases):
+def overlap(query: Hashes, others: list[Hashes]) -> Floats:
+    """From 0 to 1, for sorted sets. A member counts for more when few of the others have it."""
+    if not len(query):
         return np.zeros(len(others))
-    sizes = np.array([len(other.phrases) for other in others])
-    phrases = np.concatenate([other.phrases for other in others])
-    at = np.searchsorted(query.phrases, phrases) % len(query.phrases)
-    shared = query.phrases[at] == phrases
+    sizes, members = np.array([len(other) for other in others]), np.concatenate(others)
+    at = np.searchsorted(query[:-1], members)
+    shared = query[at] == members
     owner, at = np.repeat(np.arange(len(others)), sizes)[shared], at[shared]
-    overlap = np.bincount(owner, np.bincount(at)[at] ** -0.5, len(others))
-    cosines: Floats = overlap / np.sqrt(np.maximum(sizes, 1) * len(query.phrases))
+    weight = np.bincount(owner, np.bincount(at)[at] ** -0.5, len(others))
+    cosines: Floats = weight / np.sqrt(np.maximum(sizes, 1) * len(query))
     return np.sqrt(cosines)
+
+
+def _hashed(texts: list[str]) -> Hashes:
+    return np.array([zlib.crc32(text.encode()) for text in texts], np.uint64)

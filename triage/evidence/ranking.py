@@ -11,10 +11,11 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from triage.evidence.embedding import Embedder
 from triage.evidence.index import IssueIndex, author_key
-from triage.evidence.likeness import meaning, profile, profiles, shared_phrases
+from triage.evidence.likeness import meaning, overlap, profile, profiles
 from triage.evidence.search import Floats, Matches, Slots, best, column
 from triage.models import Issue
 
@@ -45,27 +46,29 @@ class Candidates:
 
 def quick_look(index: IssueIndex, matches: Matches, now: datetime) -> Candidates:
     """The best matches by terms, with what the index knows about them."""
-    text, opening, title, their_title, titles = (
-        relative(scores)
-        for scores in (matches.text, matches.opening, matches.title, matches.their_title, matches.titles)
+    text, opening, title, their_title = map(
+        relative, (matches.text, matches.opening, matches.title, matches.their_title)
     )
     slots = best(index, text + opening + their_title / 2, POOL)
-    time, closed = now.timestamp(), column(index, "closed")
+    time, created, closed = now.timestamp(), column(index, "created"), column(index, "closed")
     all_originals = _originals(index, matches, closed <= time)
     originals = all_originals[slots]
     duplicates = np.bincount(all_originals)[originals] - 1
+    is_open = (closed[originals] > time).astype(float)
+    # Some maintainers point duplicates at open issues, others at old answers.
+    linked = np.flatnonzero(all_originals != np.arange(len(created)))
+    to_open = np.count_nonzero(closed[all_originals[linked]] > created[linked])
     features = {
         "text": np.log(text[slots] + 0.05),
-        "text_share": matches.text[slots],
         "opening": opening[slots],
         "opening_share": matches.opening[slots],
         "title": title[slots],
         "their_title": np.log(their_title[slots] + 0.05),
-        "titles": titles[slots],
         "length": np.log1p(column(index, "length")[slots]),
         "title_length": np.log1p(column(index, "title_length")[slots]),
-        "age": np.log1p(np.maximum(time - column(index, "created")[slots], 0) / _DAY),
-        "open": (closed[originals] > time).astype(float),
+        "age": np.log1p(np.maximum(time - created[slots], 0) / _DAY),
+        "open": is_open,
+        "open_by_habit": is_open * np.log((to_open + 7) / (len(linked) - to_open + 3)),
         "days_closed": np.log1p(np.maximum(time - closed[originals], 0) / _DAY),
         "duplicates": np.log1p(duplicates),
         "has_duplicates": (duplicates > 0).astype(float),
@@ -77,13 +80,14 @@ def close_look(index: IssueIndex, embedder: Embedder, issue: Issue, shortlist: C
     """The same candidates, with what reading them adds."""
     query = profile(index, embedder, issue)
     others, originals = (profiles(index, embedder, slots) for slots in (shortlist.slots, shortlist.originals))
-    opening, phrases = shortlist.features["opening"], shared_phrases(query, others)
+    opening = shortlist.features["opening"]
     cosines = meaning(query, others, 0.2 + 0.5 * opening)
     same_author = (column(index, "author")[shortlist.slots] == author_key(issue)) & bool(issue.author)
     features = {
         "meaning": meaning(query, others, 0.5 * opening - 0.1, centred=True),
         "meaning_of_original": meaning(query, originals, 0.2 + 0.5 * opening),
-        "phrases": phrases,
+        "phrases": overlap(query.phrases, [other.phrases for other in others]),
+        "spelling": overlap(query.spelling, [other.spelling for other in others]),
         # People seldom repeat their own report in other words, but they do post it twice.
         "same_author_other_words": same_author * (1 - cosines),
     }
@@ -105,7 +109,7 @@ def relative(scores: Floats) -> Floats:
     return scores / (float(scores.max(initial=0)) or 1)
 
 
-def _originals(index: IssueIndex, matches: Matches, is_closed: np.typing.NDArray[np.bool_]) -> Slots:
+def _originals(index: IssueIndex, matches: Matches, is_closed: NDArray[np.bool_]) -> Slots:
     """For each slot, the end of its chain of known duplicate links, within the earlier issues."""
     own = np.arange(len(is_closed))
     links = column(index, "duplicate_of")

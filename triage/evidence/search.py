@@ -15,7 +15,7 @@ from triage.models import Issue
 Floats = NDArray[np.float64]
 Slots = NDArray[np.intp]
 
-_QUERY_TERMS = 80
+_QUERY_TERMS = 60
 _TITLE_WEIGHT = 3
 _OPENING = 500  # characters of prose in which a reporter says what the matter is
 
@@ -29,7 +29,6 @@ class Matches:
     opening: Floats  # the title and first sentences against the whole text
     title: Floats  # the title against the whole text
     their_title: Floats  # the whole text against the title
-    titles: Floats  # the title against the title
 
 
 def search(index: IssueIndex, issue: Issue) -> Matches:
@@ -69,9 +68,6 @@ def _search(index: IssueIndex, issue: Issue) -> Matches:
     keys = list(text)
     found = postings(index, keys, earlier)
     frequency = np.array([len(entries) for entries in found])
-    if not frequency.any():
-        return Matches(earlier, *np.zeros((5, len(earlier))))
-
     rarity = np.log((earlier.sum() + 1) / (frequency + 0.5)) * (frequency > 0)
     in_title = (np.arange(len(keys)) < len(title)) * rarity
     in_text, in_opening = (_damped([counts[key] for key in keys]) * rarity for counts in (text, opening))
@@ -79,16 +75,16 @@ def _search(index: IssueIndex, issue: Issue) -> Matches:
     worth = (in_text + in_opening) * (frequency < max(200, earlier.sum() / 4))
     chosen = np.argsort(-worth, kind="stable")[: min(_QUERY_TERMS, np.count_nonzero(worth))]
     if not len(chosen):
-        return Matches(earlier, *np.zeros((5, len(earlier))))
+        return Matches(earlier, *np.zeros((4, len(earlier))))
     entries = np.concatenate([found[at] for at in chosen])
     term, slot = np.repeat(chosen, frequency[chosen]), (entries >> SLOT_SHIFT).astype(np.intp)
 
     def saturation(name: str) -> Floats:
         length = column(index, name)
-        return 0.4 + 1.2 * length / max(float(length[earlier].mean()), 1)
+        return 0.3 + 0.7 * length / max(float(length[earlier].mean()), 1)
 
     def share(weights: Floats, term: Slots, slot: Slots, hits: Floats) -> Floats:
-        return np.bincount(slot, weights[term] * hits, len(earlier)) / (weights[chosen].sum() or 1)
+        return np.bincount(slot, weights[term] * hits, len(earlier)) / float(weights[chosen].sum() or 1)
 
     titled = (entries & IN_TITLE) > 0
     count = (entries & MAX_COUNT) + float(_TITLE_WEIGHT) * titled
@@ -100,7 +96,6 @@ def _search(index: IssueIndex, issue: Issue) -> Matches:
         opening=share(in_opening, *anywhere),
         title=share(in_title, *anywhere),
         their_title=share(in_text, *in_their_title),
-        titles=share(in_title, *in_their_title),
     )
 
 

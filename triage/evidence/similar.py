@@ -31,11 +31,12 @@ def find_neighbours(index: IssueIndex, embedder: Embedder, issue: Issue, now: da
     shortlist = quick_look(index, matches, now).shortlist(WEIGHTS["quick"])
     candidates = close_look(index, embedder, issue, shortlist)
     chosen = by_original(candidates, candidates.scores(WEIGHTS["close"]))[:_SIMILAR]
-    likeness = _likeness(index, embedder, issue, candidates.slots[chosen], _text_score(matches))
+    # Unlike the pool's, these scores are not relative to the best match, so a poor best match scores low.
+    words = np.minimum(1, 2 * candidates.features["phrases"][chosen])
+    likeness = _likeness(index, embedder, issue, candidates.slots[chosen], words)
     similar = _as_similar(index, candidates.originals[chosen], likeness, now)
-    return Neighbours(
-        tuple(similar), tuple(_most_alike(index, embedder, issue, now, _text_score(matches), _ALIKE))
-    )
+    alike = _most_alike(index, embedder, issue, now, _text_score(matches), _ALIKE)
+    return Neighbours(tuple(similar), tuple(alike))
 
 
 def fixed_neighbours(
@@ -56,12 +57,11 @@ def _most_alike(
     slots = best(index, text, limit)
     if not len(slots):
         return []
-    found = _as_similar(index, slots, _likeness(index, embedder, issue, slots, text), now)
+    found = _as_similar(index, slots, _likeness(index, embedder, issue, slots, relative(text)[slots]), now)
     return sorted(found, key=lambda each: -each.score)
 
 
-def _likeness(index: IssueIndex, embedder: Embedder, issue: Issue, slots: Slots, text: Floats) -> Floats:
-    words = relative(text)[slots]
+def _likeness(index: IssueIndex, embedder: Embedder, issue: Issue, slots: Slots, words: Floats) -> Floats:
     cosines = meaning(profile(index, embedder, issue), profiles(index, embedder, slots), words)
     return (words + np.clip(cosines, 0, 1)) / 2
 

@@ -1,4 +1,4 @@
-"""What the repository's own labelled issues say about a new issue's type. Counted on demand, never trained."""
+"""What the repository's own labelled issues say about a new issue's type. Counted, never trained."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from triage.evidence.index import IN_TITLE, MAX_COUNT, SLOT_SHIFT, IssueIndex, author_key, form_key
+from triage.evidence.index import IN_TITLE, MAX_COUNT, SLOT_SHIFT, IssueIndex, author_key
 from triage.evidence.search import Floats, Slots, column, postings, search
+from triage.evidence.templates import form_key
 from triage.evidence.text import prose, terms, visible
 from triage.models import Issue, IssueType, Similar
 

@@ -56,11 +56,12 @@ _CUES: dict[IssueType, tuple[str, str]] = {
         r"|freez\w*|unexpected\w*|false (?:positive|negative)s?|leaks?|corrupt\w*|traceback|\w{0,30}exception"
         r"|\w{1,30}error|errors? (?:when|on|with|in|while|after)|throws?|no longer|does(?:n.t| not)"
         r"|not work\w*|to reproduce",
-        "崩溃|报错|错误|失败|无法|闪退|异常|クラッシュ|エラー|バグ|不具合|失敗|오류|버그|ошибк|падает|вылет|не работает",
+        "崩溃|报错|错误|失败|无法|闪退|异常|クラッシュ|エラー|バグ|不具合|失敗|오류|버그"
+        "|ошибк|падает|вылет|не работает",
     ),
     "feature": (
-        r"feat(?:ure)?|request|proposal|propose|suggestion|enhancement|idea|rfc|would (?:be|like|love)|i.d like"
-        r"|please add|support for|option to|ability to|consider"
+        r"feat(?:ure)?|request|proposal|propose|suggestion|enhancement|idea|rfc"
+        r"|would (?:be|like|love)|i.d like|please add|support for|option to|ability to|consider"
         r"|^(?:add|allow|support|implement|provide|make|improve|expose|enable|use|remove)",
         "希望|建议|新增|增加|添加|功能请求|要望|追加|提案|ほしい|기능 요청|добав|предлож|хотелось бы",
     ),
