@@ -59,9 +59,7 @@ class Benchmark:
                 rig.action(opened(rig.arrive(issue)), **options) for issue in itertools.islice(arrivals, RUNS)
             )
             self.show(f"{size}: `issues.opened`, {name}", typical(runs))
-        self.show(
-            f"{size}: sweep with nothing due", typical(rig.action(schedule("0 0 1 1 *")) for _ in range(3))
-        )
+        self.show(f"{size}: sweep with nothing due", typical(rig.action(schedule()) for _ in range(3)))
 
     def small(self):
         rig = self.rig("small", TrackerFile(self.history.issues[-50:], self.history.fixes))

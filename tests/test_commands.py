@@ -165,6 +165,13 @@ def test_audit_lists_what_people_changed(repo, identity):
     assert f'/issues/{original.number}"' not in summary and repo.github.writes == []
 
 
+def test_our_link_is_not_exported_after_a_person_overrules_it(live):
+    _, twin = live.twins()
+    live.triage(twin)
+    live.world.reopen(twin), live.world.close(twin, fixed_files=["src/parser/lexer.py"])
+    assert rows(live.cli("export", "--repo", "acme/widgets"))[1]["duplicate_of"] is None
+
+
 def test_audit_from_a_laptop_recognises_the_bots_decisions(live):
     live.triage(issue := live.crash())
     live.world.unlabel(issue, "p2")

@@ -23,6 +23,7 @@ CLEAN = "duplicates: suggest\nfallback-owner: [ada]\nlabels:\n  bug: kind/bug\n"
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "  \n"),
+        CLEAN.replace(" ", "\xa0"),
         "---\n" + CLEAN + "teams:\n  # acme/core: [bo]\n",
         'Duplicates: SUGGEST\nfallback_owner: " @ada "\nLabels: {Bug: " kind/bug"}',
     ],

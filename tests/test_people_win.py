@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness import CRASH, IDENTITIES
 from tests.standins.runner import button, commented, schedule
+from tests.standins.server import Reply
 
 FORM = "name: Bug report\nlabels: [bug]\nbody: []\n"
 
@@ -129,6 +130,34 @@ def test_twins_in_one_sweep_leave_the_oldest_open_and_make_no_chain(repo):
         (False, 1),
         (False, 1),
     ]
+
+
+def test_an_original_that_is_triaged_late_does_not_start_a_chain(repo):
+    first, second = repo.twins(hours=2)
+    third = repo.crash()
+    repo.claude.verdicts[CRASH] = {"duplicate_of": second.number}
+    repo.triage(third)
+    repo.claude.verdicts[CRASH] = {"duplicate_of": first.number}
+    repo.sweep()
+    assert (third.duplicate_of, second.is_open, len(second.comments)) == (second.number, True, 1)
+
+
+def test_an_open_issue_that_a_maintainer_marked_as_a_duplicate_is_no_original(repo):
+    original, twin = repo.twins()
+    repo.world.record(original, "MarkedAsDuplicateEvent", "maintainer", canonical=repo.hang(days=9).number)
+    assert repo.triage(twin).records[0]["kept_open_by"] == ["the original is itself a duplicate"]
+
+
+@pytest.mark.parametrize("hidden_by", ["private membership", "a refused lookup"])
+def test_a_maintainer_is_recognised_either_way(repo, hidden_by):
+    _, twin = repo.twins(author="ada")
+    if hidden_by == "private membership":
+        repo.world.private_members.add("ada")
+    else:
+        repo.fail_github(
+            "GET /repos/acme/widgets/collaborators/ada/permission", Reply(403, {"message": "No"})
+        )
+    assert repo.triage(twin).records[0]["kept_open_by"] == ["its author is a maintainer"]
 
 
 def test_at_most_five_closes_an_hour_across_runs(repo):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -65,6 +66,13 @@ def main(environment: Mapping[str, str], deadline: Deadline) -> int:
         runner.annotate("error", str(error))
         runner.summarise([Paragraph(with_code(str(error)), "error")])
         return 2 if isinstance(error, FixInput) else 1
+    except (
+        Exception
+    ) as error:  # its text may hold a secret or a reporter's words, so it is not left to Python
+        for line in traceback.format_exc().splitlines():
+            runner.log(line)
+        runner.annotate("error", f"Unexpected {type(error).__name__}. Please report it, with this log.")
+        return 1
 
 
 def _settings(given: dict[str, str], event: Event, environment: Mapping[str, str]) -> Settings:

@@ -242,7 +242,8 @@ def parse_config(text: str | None, name: str = DEFAULT_PATH) -> Config:
     text = text or ""
     if len(text.encode()) > MAX_BYTES:
         raise too_large(name, MAX_BYTES)
-    given, lines = load_yaml(text, name)
+    # Text that is copied from a web page brings no-break spaces along.
+    given, lines = load_yaml(text.replace("\xa0", " "), name)
     try:
         return Config.model_validate({} if given is None else given)
     except ValidationError as error:

@@ -150,6 +150,7 @@ class Record:
     native_type: str | None = None
     owners: list[str] = field(default_factory=list)
     assignee: str | None = None
+    needs_person: bool = False
     suspect: int | None = None
     duplicate_confidence: float | None = None
     kept_open_by: list[str] = field(default_factory=list)

@@ -159,7 +159,11 @@ class Pipeline:
             )
             labels = [*plan.if_not_assigned, *record.labels_added]
             record = replace(
-                record, assignee=None, labels_added=labels, reasons=record.reasons | {"owner": reason}
+                record,
+                assignee=None,
+                needs_person=True,
+                labels_added=labels,
+                reasons=record.reasons | {"owner": reason},
             )
         if plan.close_as_duplicate_of:
             self.closes.add(issue.number, now)

@@ -61,6 +61,8 @@ class LocalFiles:
 
     def paths(self) -> list[str]:
         lines = read_text(self.tree, MAX_TREE_BYTES).splitlines() if self.tree else ()
+        if self.tree and not any(lines):
+            raise FixInput(f"{self.tree} lists no paths. Fill it with `git ls-files`.")
         paths = (line.strip().replace("\\", "/").removeprefix("./") for line in lines)
         return list(dict.fromkeys(path for path in paths if path and not path.endswith("/")))
 

@@ -15,7 +15,7 @@ interactions:
       { ...Whole }\n...LeanPage @include(if: $single)\n}\n}\nfragment Text on Blob
       {\noid\nbyteSize\nisTruncated\ntext\n}\nfragment LabelPage on LabelConnection
       {\npageInfo { hasNextPage endCursor }\nnodes { id name description createdAt
-      }\n}\nfragment Whole on Issue {\n...Facts\n...Events\nlocked\nlastEditedAt\nassignees(first:
+      }\n}\nfragment Whole on Issue {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
       10) { nodes { login } }\nreactions(first: 5) { nodes { user { login } } }\n}\nfragment
       LeanPage on Repository {\ntotal: issues { totalCount }\npage: issues(\nfirst:
       $first\nafter: $after\nfilterBy: { since: $since }\norderBy: { field: UPDATED_AT,
@@ -32,14 +32,14 @@ interactions:
       {\n...Link\n... on UnlabeledEvent { createdAt actor { ...Who } label { name
       } }\n... on AssignedEvent { createdAt actor { ...Who } assignee { ...Who } }\n...
       on UnassignedEvent { createdAt actor { ...Who } assignee { ...Who } }\n... on
-      IssueComment { createdAt author { ...Who } body }\n... on RenamedTitleEvent
-      { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who
-      } }\n... on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget
-      }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name
-      } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name
-      } }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name
-      } }\n}\n}\n}\nfragment Lean on Issue {\n...Facts\ntimelineItems(\nlast: 40\nitemTypes:
-      [\nLABELED_EVENT, CLOSED_EVENT, REOPENED_EVENT, CONNECTED_EVENT\nMARKED_AS_DUPLICATE_EVENT,
+      IssueComment { createdAt author { ...Who } authorAssociation body }\n... on
+      RenamedTitleEvent { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt
+      actor { ...Who } }\n... on CrossReferencedEvent { createdAt actor { ...Who }
+      willCloseTarget }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType
+      { name } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType
+      { name } }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType
+      { name } }\n}\n}\n}\nfragment Lean on Issue {\n...Facts\ntimelineItems(\nlast:
+      40\nitemTypes: [\nLABELED_EVENT, CLOSED_EVENT, REOPENED_EVENT, CONNECTED_EVENT\nMARKED_AS_DUPLICATE_EVENT,
       UNMARKED_AS_DUPLICATE_EVENT\n]\n) {\nnodes { ...Link }\n}\n}\nfragment Who on
       Actor {\n__typename\nlogin\n}\nfragment Link on IssueTimelineItems {\n__typename\n...
       on LabeledEvent { createdAt actor { ...Who } label { name } }\n... on ClosedEvent
@@ -69,16 +69,16 @@ interactions:
         "reporter"}, "createdAt": "2027-01-05T07:53:00Z", "updatedAt": "2027-01-05T07:53:00Z",
         "closedAt": null, "state": "OPEN", "stateReason": null, "duplicateOf": null,
         "issueType": null, "labels": {"nodes": []}, "timelineItems": {"pageInfo":
-        {"hasNextPage": false, "endCursor": "100"}, "nodes": []}, "locked": false,
-        "lastEditedAt": null, "assignees": {"nodes": []}, "reactions": {"nodes": []}},
-        "total": {"totalCount": 1}, "page": {"pageInfo": {"hasNextPage": false, "endCursor":
-        "1799135580.0 1"}, "nodes": [{"id": "I_1", "number": 1, "repository": {"id":
-        "R_1"}, "title": "The lexer crashes on a tab inside a heredoc", "body": "It
-        raises IndexError in src/parser/lexer.py whenever a heredoc holds a tab.",
-        "author": {"__typename": "User", "login": "reporter"}, "createdAt": "2027-01-05T07:53:00Z",
-        "updatedAt": "2027-01-05T07:53:00Z", "closedAt": null, "state": "OPEN", "stateReason":
-        null, "duplicateOf": null, "issueType": null, "labels": {"nodes": []}, "timelineItems":
-        {"nodes": []}}]}}}}'
+        {"hasNextPage": false, "endCursor": "100"}, "nodes": []}, "authorAssociation":
+        "NONE", "locked": false, "lastEditedAt": null, "assignees": {"nodes": []},
+        "reactions": {"nodes": []}}, "total": {"totalCount": 1}, "page": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "1799135580.0 1"}, "nodes": [{"id": "I_1",
+        "number": 1, "repository": {"id": "R_1"}, "title": "The lexer crashes on a
+        tab inside a heredoc", "body": "It raises IndexError in src/parser/lexer.py
+        whenever a heredoc holds a tab.", "author": {"__typename": "User", "login":
+        "reporter"}, "createdAt": "2027-01-05T07:53:00Z", "updatedAt": "2027-01-05T07:53:00Z",
+        "closedAt": null, "state": "OPEN", "stateReason": null, "duplicateOf": null,
+        "issueType": null, "labels": {"nodes": []}, "timelineItems": {"nodes": []}}]}}}}'
     headers:
       content-type:
       - application/json
@@ -191,12 +191,13 @@ interactions:
 - request:
     body: '{"query": "query Read(\n$owner: String!, $name: String!, $eventsAfter:
       String\n$number_0: Int!\n$login_0: String!\n) {\nrepository(owner: $owner, name:
-      $name) {\nnumber_0: issue(number: $number_0) { ...Whole }\n...Owners\n}\n}\nfragment
-      Whole on Issue {\n...Facts\n...Events\nlocked\nlastEditedAt\nassignees(first:
+      $name) {\nnumber_0: issue(number: $number_0) { ...Whole }\n}\n...Owners\n}\nfragment
+      Whole on Issue {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
       10) { nodes { login } }\nreactions(first: 5) { nodes { user { login } } }\n}\nfragment
-      Owners on Repository {\nid\nlogin_0: assignableUsers(query: $login_0, first:
-      100) { nodes { id login } }\nload_login_0: issues(filterBy: { assignee: $login_0,
-      states: OPEN }) { totalCount }\n}\nfragment Facts on Issue {\nid\nnumber\nrepository
+      Owners on Query {\nowners: repository(owner: $owner, name: $name) {\nid\nlogin_0:
+      assignableUsers(query: $login_0, first: 100) { nodes { id login } }\n}\nload_0:
+      repository(owner: $owner, name: $name) { held: issues(filterBy: { assignee:
+      $login_0, states: OPEN }) { totalCount } }\n}\nfragment Facts on Issue {\nid\nnumber\nrepository
       { id }\ntitle\nbody\nauthor { ...Who }\ncreatedAt\nupdatedAt\nclosedAt\nstate\nstateReason\nduplicateOf
       { number repository { id } }\nissueType { name }\nlabels(first: 100) { nodes
       { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nafter:
@@ -208,17 +209,17 @@ interactions:
       {\n...Link\n... on UnlabeledEvent { createdAt actor { ...Who } label { name
       } }\n... on AssignedEvent { createdAt actor { ...Who } assignee { ...Who } }\n...
       on UnassignedEvent { createdAt actor { ...Who } assignee { ...Who } }\n... on
-      IssueComment { createdAt author { ...Who } body }\n... on RenamedTitleEvent
-      { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who
-      } }\n... on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget
-      }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name
-      } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name
-      } }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name
-      } }\n}\n}\n}\nfragment Who on Actor {\n__typename\nlogin\n}\nfragment Link on
-      IssueTimelineItems {\n__typename\n... on LabeledEvent { createdAt actor { ...Who
-      } label { name } }\n... on ClosedEvent { createdAt actor { ...Who } closer {
-      __typename } }\n... on ReopenedEvent { createdAt actor { ...Who } }\n... on
-      ConnectedEvent { createdAt actor { ...Who } }\n... on UnmarkedAsDuplicateEvent
+      IssueComment { createdAt author { ...Who } authorAssociation body }\n... on
+      RenamedTitleEvent { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt
+      actor { ...Who } }\n... on CrossReferencedEvent { createdAt actor { ...Who }
+      willCloseTarget }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType
+      { name } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType
+      { name } }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType
+      { name } }\n}\n}\n}\nfragment Who on Actor {\n__typename\nlogin\n}\nfragment
+      Link on IssueTimelineItems {\n__typename\n... on LabeledEvent { createdAt actor
+      { ...Who } label { name } }\n... on ClosedEvent { createdAt actor { ...Who }
+      closer { __typename } }\n... on ReopenedEvent { createdAt actor { ...Who } }\n...
+      on ConnectedEvent { createdAt actor { ...Who } }\n... on UnmarkedAsDuplicateEvent
       { createdAt actor { ...Who } }\n... on MarkedAsDuplicateEvent {\ncreatedAt\nactor
       { ...Who }\ncanonical { ... on Issue { number repository { id } } }\n}\n}",
       "variables": {"owner": "acme", "name": "widgets", "number_0": 1, "login_0":
@@ -234,10 +235,10 @@ interactions:
         "author": {"__typename": "User", "login": "reporter"}, "createdAt": "2027-01-05T07:53:00Z",
         "updatedAt": "2027-01-05T07:53:00Z", "closedAt": null, "state": "OPEN", "stateReason":
         null, "duplicateOf": null, "issueType": null, "labels": {"nodes": []}, "timelineItems":
-        {"pageInfo": {"hasNextPage": false, "endCursor": "100"}, "nodes": []}, "locked":
-        false, "lastEditedAt": null, "assignees": {"nodes": []}, "reactions": {"nodes":
-        []}}, "id": "R_1", "login_0": {"nodes": [{"id": "U_ada", "login": "ada"}]},
-        "load_login_0": {"totalCount": 0}}}}'
+        {"pageInfo": {"hasNextPage": false, "endCursor": "100"}, "nodes": []}, "authorAssociation":
+        "NONE", "locked": false, "lastEditedAt": null, "assignees": {"nodes": []},
+        "reactions": {"nodes": []}}}, "owners": {"id": "R_1", "login_0": {"nodes":
+        [{"id": "U_ada", "login": "ada"}]}}, "load_0": {"held": {"totalCount": 0}}}}'
     headers:
       content-type:
       - application/json

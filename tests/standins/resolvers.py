@@ -108,6 +108,8 @@ class Resolvers:
         filters, order = filterBy or {}, orderBy or {"field": "CREATED_AT", "direction": "ASC"}
         if "assignee" in filters:
             login = filters["assignee"].casefold()
+            if login not in map(str.casefold, self.world.assignable):  # the least forgiving reading
+                raise error("INVALID", f"Could not find an assignee with the login '{login}'.")
             held = self.sorted_issues("assigned")
             return connection([i for i in held if i.is_open and login in map(str.casefold, i.assignees)])
 
@@ -137,6 +139,7 @@ class Resolvers:
             "title": issue.title,
             "body": issue.body,
             "author": actor(issue.author),
+            "authorAssociation": self._association(issue.author),
             "createdAt": stamp(issue.created_at),
             "updatedAt": stamp(issue.updated_at),
             "closedAt": stamp(issue.closed_at),
@@ -159,6 +162,9 @@ class Resolvers:
             ),
         }
 
+    def _association(self, login):
+        return "COLLABORATOR" if login in self.world.writers - self.world.private_members else "NONE"
+
     def _pull(self, issue):
         def files(_, **page):
             return connection(issue.fixed_files, lambda path: {"path": path}, **page)
@@ -180,6 +186,7 @@ class Resolvers:
             "createdAt": stamp(event["at"]),
             "actor": actor(event["actor"]),
             "author": actor(event["actor"]),
+            "authorAssociation": self._association(event["actor"]),
             "body": event.get("body"),
             "label": lambda _: self._label(event["label"]),
             "assignee": actor(event.get("assignee")),

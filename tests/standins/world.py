@@ -71,6 +71,7 @@ class World:
         self.teams = {}
         self.writers = {"maintainer"}
         self.assignable = {"maintainer"}
+        self.private_members = set()  # writers whom GitHub shows as outsiders
         self.silently_ignored = set()  # listed as assignable, yet never assigned
         self.tokens = {"ghs_made_up_token": Token()}
         self.version = 0  # changes with every write, so that sorted lists can be kept
@@ -147,6 +148,8 @@ class World:
             self.record(issue, "ClosedEvent", by, at, by_pull=bool(fixed_files))
             if duplicate_of:
                 self.record(issue, "MarkedAsDuplicateEvent", by, at, canonical=duplicate_of)
+                if duplicate_of in self.issues:  # the original's timeline shows it too
+                    self.issues[duplicate_of].timeline.append(issue.timeline[-1])
 
     def reopen(self, issue, by="maintainer"):
         if not issue.is_open:

@@ -85,8 +85,8 @@ def _labels(rules: Rules, live: bool) -> Iterator[Finding]:
         if role in labels.ambiguous:
             yield Finding("problem", "labels", labels.ambiguity(role))
     named = {role: name for role in [*roles, MARK] if (name := labels.name(role))}
-    if reused := [f"{role} is `{name}`" for role, name in named.items() if labels.exists(name)]:
-        yield Finding("ok", "labels", f"Existing labels are used: {', '.join(reused)}.")
+    if reused := [f"`{name}` for {role}" for role, name in named.items() if name != role]:
+        yield Finding("ok", "labels", f"Uses {', '.join(reused)}.")
     wanted = [
         *named.values(),
         *config.extra_labels,
@@ -161,7 +161,11 @@ def _owners(
 
 def _permissions(github: GitHub) -> Iterator[Finding]:
     can_label, can_read_pulls = github.access()
-    if not can_label:
+    if not can_label and github.repository.account.endswith("[bot]"):
+        # GitHub's "viewer can" fields are made for people, and a write would be the only proof.
+        doubt = "GitHub does not confirm that the token can label issues. See that it has `issues: write`."
+        yield Finding("warning", "permissions", doubt)
+    elif not can_label:
         yield Finding("problem", "permissions", "The token cannot label issues. Give it `issues: write`.")
     if not can_read_pulls:
         yield Finding(
@@ -176,11 +180,16 @@ def _models(bench: Workbench) -> Iterator[Finding]:
     if settings.provider == "local":
         yield Finding("ok", "model", "The local judge needs no key. It only previews.")
         return
+    try:
+        settings.require_model_access()
+    except FixInput as error:
+        yield Finding("problem", "model", str(error))
+        return
     faults = []
-    for model in dict.fromkeys((settings.model, settings.duplicate_model)):
+    probes = {model: bench.messages.probe(model) for model in (settings.model, settings.duplicate_model)}
+    for model, probe in probes.items():
         try:
-            settings.require_model_access()
-            info = bench.messages.probe(model)
+            info = probe.result()
         except TriageError as error:
             faults.append(str(error))
             continue
@@ -199,7 +208,7 @@ def _models(bench: Workbench) -> Iterator[Finding]:
 
 def check_report(name: str, findings: Sequence[Finding]) -> list[Block]:
     levels = Counter(finding.level for finding in findings)
-    marks = {"problem": "✗ problem", "warning": "! warning", "ok": "✓ ok"}
+    marks = {"problem": "PROBLEM", "warning": "warning", "ok": "✓"}
     rows: list[list[Line]] = [[marks[f.level], f.area, with_code(f.message)] for f in findings]
     title = f"{name}: {plural(levels['problem'], 'problem')}, {plural(levels['warning'], 'warning')}"
     return [Heading(title, level=2), Table(("Result", "Check", "Finding"), rows)]

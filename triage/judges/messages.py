@@ -125,11 +125,15 @@ class Messages:
                 return None
             raise self._explain(error, model) from None
 
-    def probe(self, model: str) -> anthropic.types.ModelInfo | None:
+    def probe(self, model: str) -> Future[anthropic.types.ModelInfo | None]:
         """Spends a few tokens to prove that the model answers. Only Anthropic's own API describes it."""
+        self.warm_up()
+        return self._pool.submit(self._probe, model)
+
+    def _probe(self, model: str) -> anthropic.types.ModelInfo | None:
+        self._send(model, {"max_tokens": 16, "messages": [{"role": "user", "content": "Reply with OK."}]})
         import anthropic
 
-        self._send(model, {"max_tokens": 16, "messages": [{"role": "user", "content": "Reply with OK."}]})
         client = self._connected()
         if self._settings.provider != "anthropic" or not isinstance(client, anthropic.Anthropic):
             return None

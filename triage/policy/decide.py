@@ -51,8 +51,9 @@ def decide(
     if findings.candidates and classified.type != "spam" and not resolution.close:
         assignment = assign(history, findings.candidates, load)
         record.owners = list(findings.candidates.owners)
-    needs_person = classified.needs_person or assignment.needs_person or findings.refusal is not None
-    plan = _with_owner(history, assignment, classified.add, needs_person and not resolution.close)
+    stuck = classified.needs_person or assignment.needs_person or findings.refusal is not None
+    record.needs_person = stuck and not resolution.close
+    plan = _with_owner(history, assignment, classified.add, record.needs_person)
     plan = replace(
         plan,
         native_type=classified.native_type,
@@ -81,6 +82,7 @@ def _after_our_close(
     assignment = assign(history, findings.candidates, load) if findings.candidates else Assignment()
     plan = replace(_with_owner(history, assignment, [], needs_person=True), reopen=True, mark=mark)
     record.owners = list(findings.candidates.owners) if findings.candidates else []
+    record.needs_person = True
     record.reasons |= {"appeal": "Reopened on request, for good."}
     record.reasons |= {"owner": assignment.reason} if assignment.reason else {}
     return plan, _showing(plan, record)

@@ -100,21 +100,21 @@ def _facts_against(
 ) -> list[str]:
     config, issue, other = history.rules.config, history.issue, original.issue
     edits = [original.snapshot.edited_at, *(event.at for event in original.events("renamed"))]
+    linked = other.duplicate_of is not None and not original.reopened
     pending_close = original.note is not None and original.note.kind == "closed" and not original.marked
     checks = {
         ONLY_SUGGESTING: config.duplicates != "close",
         "the original is closed": not other.is_open,
         "the original is locked": original.snapshot.locked,
         "the original is spam": original.type == "spam",
-        "the original is itself a duplicate": (
-            other.duplicate_of is not None or original.labelled_duplicate or pending_close
-        ),
+        "the original is itself a duplicate": (linked or original.labelled_duplicate or pending_close),
         "the original was edited after this issue was opened": any(
             at and at >= issue.created_at for at in edits
         ),
         "the reporter cites the original": _cites(issue, other.number),
         "someone has engaged with it": history.engaged,
         "it was reopened": history.reopened,
+        "it is already linked with a duplicate": bool(history.events("marked_duplicate")),
         "it is p0": classified.priority == "p0",
         "it predates the action": issue.created_at < start,
     }

@@ -197,9 +197,13 @@ class History:
             # With no event in sight, a label on a marked issue may well be ours.
             and not (self.is_ours(last[label.casefold()]) if label.casefold() in last else self.marked)
         )
-        return replace(
-            self.issue, labels=theirs, duplicate_of=None if self.our_link else self.issue.duplicate_of
+        # A link of ours can outlive our close, when a person reopens the issue and closes it as fixed.
+        links = self.events("marked_duplicate")
+        ours = self.our_link or (
+            links and self.is_ours(links[-1]) and self.snapshot.close_reason != "duplicate"
         )
+        linked = self.issue.duplicate_of if not ours and not self.issue.is_open else None
+        return replace(self.issue, labels=theirs, duplicate_of=linked)
 
     @property
     def our_link(self) -> bool:

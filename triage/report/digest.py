@@ -65,7 +65,8 @@ def digest_of(
     digest = Digest(reopened=[Item(r.number, r.title) for r in outcome.records if r.reopened])
     numbers = {record.number for record in outcome.records if rules.labels.mark in record.labels_added}
     if window:
-        numbers.update(g.number for g in tracker.survey(window[0]) if window[0] <= g.created_at < window[1])
+        arrived = (g for g in tracker.survey(window[0]) if window[0] <= g.created_at < window[1])
+        numbers.update(glance.number for glance in arrived if any(map(rules.labels.is_mark, glance.labels)))
     for number, snapshot in sorted(tracker.read(sorted(numbers)).items()):
         history = History(snapshot, rules)
         if not history.marked:

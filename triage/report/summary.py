@@ -100,10 +100,8 @@ def _result(record: Record, repository: Repository) -> list[Span]:
         parts.append([verb, issue_link(repository, record.duplicate_of)])
     if record.assignee:
         parts.append([f"assigned to {record.assignee}"])
-    elif "owner" in record.reasons:
-        parts.append(["no new assignee"])
-    if "refusal" in record.reasons:
-        parts.append(["handed to a person"])
+    if record.needs_person:
+        parts.append(["needs a maintainer"])
     return [span for part in parts for span in ("; ", *part)][1:] or ["–"]
 
 

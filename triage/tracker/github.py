@@ -53,6 +53,7 @@ class GitHub:
         self._page_size = 100
         self._fixes: dict[int, tuple[str, ...]] = {}
         self._maintainers: dict[str, bool] = {"": False}
+        self._insiders: set[str] = set()
         self._teams: dict[str, list[str] | None] = {}
         self.user_ids: dict[str, str] = {}
         self.issue_ids: dict[int, str] = {}
@@ -128,6 +129,7 @@ class GitHub:
             timeline = more["timelineItems"]
             node["timelineItems"]["nodes"] += timeline["nodes"]
         self.issue_ids[number] = node["id"]
+        self._insiders |= parse.insiders(node)
         return parse.snapshot(node)
 
     def _paged(self, name: str, since: datetime | None, after: str | None) -> Json:
@@ -191,22 +193,25 @@ class GitHub:
 
     def refresh(self, issue: Issue, original: int | None, logins: Sequence[str]) -> Fresh:
         numbers = [issue.number, *([original] if original else [])]
-        found = self._query("Read", number=numbers, login=logins)["repository"]
+        reply = self._query("Read", number=numbers, login=logins)
+        found = reply["repository"]
         other = self._snapshot(found["number_1"], original) if original else None
-        return Fresh(self._snapshot(found["number_0"], issue.number), other, self._load(found, logins))
+        return Fresh(self._snapshot(found["number_0"], issue.number), other, self._load(reply, logins))
 
     def assignable(self, logins: Sequence[str]) -> list[str]:
         batches = (logins[at : at + LOGINS_BATCH] for at in range(0, len(logins), LOGINS_BATCH))
-        found = ((self._query("Assignable", login=batch)["repository"], batch) for batch in batches)
-        return [login for reply, batch in found for login in self._load(reply, batch)]
+        return [
+            login for batch in batches for login in self._load(self._query("Assignable", login=batch), batch)
+        ]
 
-    def _load(self, found: Json, logins: Sequence[str]) -> dict[str, int]:
+    def _load(self, reply: Json, logins: Sequence[str]) -> dict[str, int]:
         load = {}
         for place, login in enumerate(logins):
-            for user in parse.nodes(found[f"login_{place}"]):
+            for user in parse.nodes(reply["owners"][f"login_{place}"]):
                 if user["login"].casefold() == login.casefold():
                     self.user_ids[user["login"]] = user["id"]
-                    load[user["login"]] = (found[f"load_login_{place}"] or {}).get("totalCount", 0)
+                    counted = reply[f"load_{place}"]
+                    load[user["login"]] = counted["held"]["totalCount"] if counted else 0
         return load
 
     def tree(self) -> tuple[list[str], bool]:
@@ -234,10 +239,12 @@ class GitHub:
         return {number: self._fixes[number] for number in numbers if self._fixes[number]}
 
     def is_maintainer(self, login: str) -> bool:
-        # authorAssociation will not do: it hides private members, and counts members who can only read.
+        """authorAssociation is only the fallback: it hides private members, and counts mere readers."""
         if login not in self._maintainers:
             found = self.transport.get(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
-            self._maintainers[login] = bool(found) and found["permission"] in ("admin", "write")
+            self._maintainers[login] = (
+                found["permission"] in ("admin", "write") if found else login in self._insiders
+            )
         return self._maintainers[login]
 
     def team_members(self, team: str) -> list[str] | None:

@@ -83,7 +83,7 @@ def snapshot(node: Json) -> Snapshot:
         _login(node["author"]),
         closed_at,
         tuple(label["name"] for label in nodes(node["labels"])),
-        _original(node, timeline) if closed_at else None,
+        _original(node, timeline),
         fixed=closed_at is not None and by_change and node["stateReason"] in ("COMPLETED", None),
     )
     return Snapshot(
@@ -97,6 +97,13 @@ def snapshot(node: Json) -> Snapshot:
         tuple(_login(reaction["user"]) for reaction in nodes(node.get("reactions"))),
         tuple(_event(item) for item in timeline if item.get("willCloseTarget", True)),
     )
+
+
+def insiders(node: Json) -> set[str]:
+    """The issue's author and commenters whom GitHub shows as belonging to the project."""
+    written = (node, *nodes(node["timelineItems"]))
+    inside = ("OWNER", "MEMBER", "COLLABORATOR")
+    return {_login(item["author"]) for item in written if item.get("authorAssociation") in inside}
 
 
 def glance(node: Json) -> Glance:

@@ -189,8 +189,10 @@ def _check_error(error: Json, written_id: str | None) -> None:
         raise _OlderServer(message)
     if kind in ("FORBIDDEN", "NOT_FOUND", "INSUFFICIENT_SCOPES") and _OPTIONAL.intersection(path):
         return
+    if "held" in path:
+        return  # a person's load only breaks ties
     if kind == "NOT_FOUND" and not written_id:
-        if path == ["repository"]:
+        if len(path) == 1:
             raise StopRun(f"{message} Check its name, and that the token can see it.")
         if len(path) == 2:
             return  # an issue that is gone reads as null
