@@ -1,29 +1,44 @@
-"""The files that a fix of an issue would most likely change."""
+"""Ranks the files that a fix of an issue would most likely change."""
 
 from __future__ import annotations
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+import json
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
+import numpy as np
+
 from triage.evidence.embedding import Embedder
+from triage.evidence.file_signals import Candidates, FileSignals, Fixes
 from triage.evidence.index import IssueIndex
-from triage.evidence.mentions import FileMention, find_mentions
-from triage.evidence.similar import fixed_neighbours
-from triage.evidence.text import terms
+from triage.evidence.search import Floats
 from triage.evidence.tree import SourceTree
 from triage.models import Issue, LikelyFile
 
+WEIGHTS_FILE = Path(__file__).with_name("file_weights.json")  # written by benchmarks/fit_files.py
+# Not refitted: a checkout already holds the fixes of past issues, which would flatter these.
+CONTENT_WEIGHTS = {"contents": 2.0, "quotations": 1.0}
+
+_AREA_PULL = 0.3  # several likely files in one area vouch for each other
+_ENOUGH_PRECEDENTS = 20
+_MENTIONED = {"frame": "in a stack trace", "path": "named in the issue"}
+_REASONS = {
+    ("page",): "its page is linked in the issue",
+    ("symbol", "namesake"): "its name is in the issue",
+    ("words", "whole_name", "quoted_name", "phrases"): "its path has words of the issue",
+    ("votes", "close_votes", "same_subject"): "changed by the fix of #{}",
+    ("contents", "quotations"): "its contents have words of the issue",
+}
+
 
 class FileFinder:
+    """Built once for a tree. A checkout, if there is one, is read at the first issue."""
+
     def __init__(self, tree: Sequence[str], checkout: Path | None = None) -> None:
         self._tree = SourceTree(tree)
-        self._by_term: dict[str, list[int]] = defaultdict(list)
-        for file, topic in enumerate(self._tree.topics):
-            for term in set(terms(topic)):
-                self._by_term[term].append(file)
+        self._signals = FileSignals(self._tree, checkout)
+        self._weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes()) | CONTENT_WEIGHTS
 
     def likely_files(
         self,
@@ -31,32 +46,47 @@ class FileFinder:
         index: IssueIndex,
         embedder: Embedder,
         now: datetime,
-        fixes: Callable[[Sequence[int]], Mapping[int, Sequence[str]]],
+        fixes: Fixes,
         limit: int = 30,
     ) -> list[LikelyFile]:
-        tree = self._tree
-        if not tree.paths:
+        """Best first. `fixes` is called at most once, for earlier issues that were fixed by `now`."""
+        if not self._tree.paths:
             return []
-        reasons: dict[int, Counter[str]] = defaultdict(Counter)
-        mentions = find_mentions(f"{issue.title}\n{index.own_words(issue)}")
-        for weight, found in (3, mentions.frames), (2, mentions.files):
-            for mention in found:
-                if isinstance(mention, FileMention):
-                    for file, share in tree.files_at(mention).items():
-                        reasons[file]["named in the issue"] += int(1000 * weight * share)
-        for term in set(terms(issue.title)):
-            for file in (files := self._by_term.get(term, [])):
-                reasons[file]["its path has words of the issue"] += int(500 / math.sqrt(len(files)))
-        alike = fixed_neighbours(index, embedder, issue, now, 30)
-        changed = fixes([each.issue.number for each in alike]) if alike else {}
-        for each in alike:
-            paths = changed.get(each.issue.number, ())
-            for path in paths:
-                if path in tree.position:
-                    vote = int(1000 * each.score**3 / math.sqrt(len(paths)))
-                    reasons[tree.position[path]][f"changed by the fix of #{each.issue.number}"] += vote
-        best = sorted(reasons.items(), key=lambda item: (-item[1].total(), item[0]))[:limit]
+        found = self._signals.measure(issue, index, embedder, now, fixes)
+        if not len(found.files):
+            return []
+        scores, reasons = chances(found, self._weights), _reasons(found, self._weights)
         return [
-            LikelyFile(tree.paths[file], why.total() / (why.total() + 1000), why.most_common(1)[0][0])
-            for file, why in best
+            LikelyFile(self._tree.paths[found.files[at]], float(scores[at]), reasons[at])
+            for at in np.argsort(-scores, kind="stable")[:limit]
         ]
+
+
+def chances(found: Candidates, weights: Mapping[str, float]) -> Floats:
+    """A share for each candidate. What they leave of 1 is the chance that the fix lies elsewhere."""
+    scores = _weighed(found, weights, list(found.signals))
+    odds = np.exp(scores - scores.max())
+    scores += _AREA_PULL * np.log(np.bincount(found.areas, odds)[found.areas] / odds.sum())
+    if found.precedents < _ENOUGH_PRECEDENTS:
+        # The weights were fitted on long histories. Without one, what the reporter points at comes first.
+        pointed = np.maximum(1.001 * found.signals["frame"], found.signals["path"])
+        if pointed.any():
+            first = pointed == pointed.max()
+            scores[first] += max(0, scores.max() - scores[first].max() + 0.5)
+    total = np.logaddexp.reduce(scores, initial=weights["elsewhere"])
+    shares: Floats = np.exp(scores - total)
+    return shares
+
+
+def _weighed(found: Candidates, weights: Mapping[str, float], names: Sequence[str]) -> Floats:
+    scores: Floats = np.dot([weights[name] for name in names], [found.signals[name] for name in names])
+    return scores
+
+
+def _reasons(found: Candidates, weights: Mapping[str, float]) -> list[str]:
+    """For each candidate, that it was pointed at, or else the kind of evidence that weighs most."""
+    texts = [*_MENTIONED.values(), *_REASONS.values()]
+    strengths = [np.where(found.signals[name] > 0, np.inf, 0) for name in _MENTIONED]
+    strengths += [_weighed(found, weights, names) for names in _REASONS]
+    chosen = zip(np.argmax(strengths, axis=0).tolist(), found.fixed_by.tolist(), strict=True)
+    return [texts[kind].format(number) for kind, number in chosen]

@@ -36,10 +36,12 @@ _BUILT_FROM = dict.fromkeys(("jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"), "j
     "pyx": "py",
 }
 _PUNCTUATION = str.maketrans("", "", "_-. ")
-_MAX_NAMESAKES = 2000  # bounds the work for a name such as index.js
+_MAX_NAMESAKES = 200  # bounds the work for a name such as index.js
+_MAX_PIECES = 12
 _MAX_MEANINGS = 8  # a mention that fits more files equally well says nothing
 
-SURE, DOUBTFUL = 1.0, 0.3
+_NO, _DOUBTFUL, _SURE = range(3)
+_Fit = tuple[int, ...]  # how certain a match is, then what breaks ties
 
 
 def is_source(path: str) -> bool:
@@ -70,64 +72,62 @@ class SourceTree:
             topic = stem = _stem(name)
             key = _key(stem)
             self._by_stem[key].append(file)
-            if key in _ENTRY_POINTS and (above := _meaningful(folder)):
+            if key in _ENTRY_POINTS and (above := meaningful(folder)):
                 key = _key(topic := above[-1])
             self._by_topic[key].append(file)
             self.folders.append(folder)
             self.stems.append(stem)
             self.topics.append(topic)
 
-    def files_at(self, mention: FileMention) -> dict[int, float]:
-        """The files that a path may mean, each with a share of `SURE` or `DOUBTFUL`."""
+    def resolve(self, mention: FileMention | Name) -> tuple[list[int], bool]:
+        """The files that fit a mention best, and whether more than their name agrees with it."""
+        fits = self._path_fits(mention) if isinstance(mention, FileMention) else self._name_fits(mention)
+        best = max(fits.values(), default=(_NO,))
+        files = [file for file, fit in fits.items() if fit == best]
+        return (files, best[0] == _SURE) if best[0] and len(files) <= _MAX_MEANINGS else ([], False)
+
+    def _path_fits(self, mention: FileMention) -> dict[int, _Fit]:
         name = mention.parts[-1]
-        namesakes = self._by_stem.get(_key(_stem(name)), [])[:_MAX_NAMESAKES]
-        kind = _kind(name)
-        return _best(
-            {file: self._fit(mention, file) for file in namesakes if _kind(self.paths[file]) == kind}
-        )
+        namesakes, kind = self._by_stem.get(_key(_stem(name)), []), _kind(name)
+        if len(namesakes) > _MAX_NAMESAKES:
+            ending = "/".join(mention.parts[-3:-1])
+            namesakes = [file for file in namesakes if self.folders[file].endswith(ending)][:_MAX_NAMESAKES]
+        return {file: self._fit(mention, file) for file in namesakes if _kind(self.paths[file]) == kind}
 
-    def files_named(self, name: Name) -> dict[int, float]:
-        """The files that a symbol or a page's address may mean: `SURE` if its other pieces name the folders."""
-        keys = [_key(piece) for piece in name]
-        fits: dict[int, tuple[float, ...]] = {}
+    def _name_fits(self, name: Name) -> dict[int, _Fit]:
+        """One piece of a symbol or of a page's address names the file, and earlier ones its folders."""
+        keys = [_key(piece) for piece in name[:_MAX_PIECES]]
+        fits: dict[int, _Fit] = {}
         for at, key in enumerate(keys):
+            is_compound = _is_compound(name[at])
             for file in self._by_topic.get(key, [])[:_MAX_NAMESAKES]:
-                agreed = len((_folder_keys(self.folders[file]) - {key}).intersection(keys[:at]))
-                if agreed or _is_compound(name[at]) or len(name) > 1:
-                    fits[file] = (SURE if agreed else DOUBTFUL, agreed, _is_compound(name[at]), at)
-        return _best(fits)
+                agreed = len(_folder_keys(self.folders[file]).intersection(keys[:at]) - {key})
+                if agreed or is_compound or len(name) > 1:
+                    fits[file] = (_SURE if agreed else _DOUBTFUL, agreed, is_compound, at)
+        return fits
 
-    def _fit(self, mention: FileMention, file: int) -> tuple[float, ...]:
-        """How sure the match is, then what breaks ties."""
+    def _fit(self, mention: FileMention, file: int) -> _Fit:
         parts = self.paths[file].split("/")
         literal = _common_suffix(mention.parts, parts)
-        theirs = [_key(folder) for folder in _meaningful("/".join(mention.parts[:-1]))]
-        ours = [_key(folder) for folder in _meaningful(self.folders[file])]
+        theirs = [_key(folder) for folder in meaningful("/".join(mention.parts[:-1]))]
+        ours = [_key(folder) for folder in meaningful(self.folders[file])]
         agreed = _common_suffix(theirs, ours)
         telling_folder = not _COMMON.issuperset(ours[len(ours) - agreed :])
         telling = telling_folder or _key(self.stems[file]) not in _COMMON
 
-        if literal == len(mention.parts) > 1:
-            sure = SURE
+        if literal == len(mention.parts) > 1 or (mention.installed and agreed == len(theirs) > 0):
+            certainty = _SURE
         elif mention.installed:
-            # The package must be ours. Where the repository is the package, its name is not in the tree.
+            # Where the repository is the package, its name is not in the tree: this may be a dependency.
             is_root = agreed == len(ours) == len(theirs) - 1 and not parts[-1].endswith(".py")
-            if agreed == len(theirs) > 0:
-                sure = SURE
-            else:
-                sure = DOUBTFUL if is_root and telling else 0
+            certainty = _DOUBTFUL if is_root and telling else _NO
         elif telling_folder or (telling and literal == len(parts) > 1):
-            sure = SURE
+            certainty = _SURE
+        elif len(mention.parts) == 1 or agreed or _is_compound(self.stems[file]):
+            certainty = _DOUBTFUL  # a bare name, a file that has moved, or the reporter's own
         else:
-            # A bare name, a file that has moved since, or the reporter's own file of the same name.
-            sure = DOUBTFUL if len(mention.parts) == 1 or agreed or _is_compound(self.stems[file]) else 0
-        return sure, agreed, literal, literal == len(parts)
-
-
-def _best(fits: dict[int, tuple[float, ...]]) -> dict[int, float]:
-    best = max(fits.values(), default=(0,))
-    files = [file for file, fit in fits.items() if fit == best]
-    return dict.fromkeys(files, best[0] / len(files)) if best[0] and len(files) <= _MAX_MEANINGS else {}
+            certainty = _NO
+        return certainty, agreed, literal, literal == len(parts)
 
 
 def _common_suffix(left: Sequence[str], right: Sequence[str]) -> int:
@@ -154,12 +154,13 @@ def _is_compound(name: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def _meaningful(folder: str) -> tuple[str, ...]:
+def meaningful(folder: str) -> tuple[str, ...]:
+    """The names in a folder's path, less those such as src."""
     return tuple(name for name in folder.split("/") if name and name.lower() not in _LAYOUT)
 
 
 @lru_cache(maxsize=1 << 12)
 def _folder_keys(folder: str) -> frozenset[str]:
     """.NET puts a whole namespace in one folder's name, and libfoo holds the library foo."""
-    keys = {_key(piece) for name in _meaningful(folder) for piece in name.split(".")}
+    keys = {_key(piece) for name in meaningful(folder) for piece in name.split(".")}
     return frozenset(keys | {key.removeprefix("lib") for key in keys})

@@ -1,0 +1,95 @@
+"""Refits the weights of the file ranking, and prints how each tracker does under the others' weights.
+
+    python -m benchmarks.fit_files FOLDER...
+
+A folder holds a tracker file, `issues.jsonl.gz`, and the repository's paths, `tree.txt`.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.fitting import Choice, fit_choices, others, print_table
+from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.file_signals import Candidates, FileSignals
+from triage.evidence.files import CONTENT_WEIGHTS, WEIGHTS_FILE, chances
+from triage.evidence.index import IssueIndex
+from triage.evidence.tree import SourceTree
+from triage.tracker.file import read_tracker
+
+FITTED, SCORED = 1500, 500  # the last so many fixed issues of each tracker
+PENALTY = 100  # strong, since the weights must suit trackers unlike these
+
+
+@dataclass(frozen=True)
+class Example:
+    found: Candidates
+    paths: list[str]
+    changed: set[str]
+
+
+def replay(folder: Path, embedder: Embedder) -> list[Example]:
+    tracker = read_tracker(folder / "issues.jsonl.gz")
+    tree = SourceTree((folder / "tree.txt").read_text(encoding="utf-8").splitlines())
+    changed = {
+        number: {path for path in paths if path in tree.position} for number, paths in tracker.fixes.items()
+    }
+    wanted = set([issue.number for issue in tracker.issues if changed.get(issue.number)][-FITTED:])
+    signals, index, examples = FileSignals(tree, None), IssueIndex(), []
+    for issue in tracker.issues:
+        if issue.number in wanted:
+            found = signals.measure(
+                issue.as_it_arrived(), index, embedder, issue.created_at, lambda _: tracker.fixes
+            )
+            examples.append(Example(found, [tree.paths[file] for file in found.files], changed[issue.number]))
+        index.add([issue])
+    return examples
+
+
+def fit(examples: list[Example]) -> dict[str, float]:
+    return fit_choices([_choice(each) for each in examples], PENALTY)
+
+
+def _choice(example: Example) -> Choice:
+    """Between the candidates and, as a last option, a file that is not among them."""
+    signals = example.found.signals
+    features = {name: np.append(signals[name], 0) for name in signals if name not in CONTENT_WEIGHTS}
+    features["elsewhere"] = np.append(np.zeros(len(example.paths)), 1)
+    right = [path in example.changed for path in example.paths]
+    return Choice(features, np.array([*right, not any(right)]))
+
+
+def accuracy(examples: list[Example], weights: dict[str, float]) -> list[float]:
+    """file@1, file@5, and how often the first file shares its two top folders with a changed one."""
+    hits = np.zeros(3)
+    for each in examples:
+        if each.paths:
+            order = np.argsort(-chances(each.found, weights | CONTENT_WEIGHTS), kind="stable")
+            best = [each.paths[at] for at in order[:5]]
+            in_area = _area(best[0]) in map(_area, each.changed)
+            hits += best[0] in each.changed, not each.changed.isdisjoint(best), in_area
+    return list(hits / len(examples))
+
+
+def _area(path: str) -> list[str]:
+    return path.split("/")[:-1][:2]
+
+
+def main(folders: list[Path]) -> None:
+    embedder = Embedder(fetch_model(default_model_folder()))
+    trackers = {folder: replay(folder, embedder) for folder in folders}
+    if len(trackers) > 1:
+        rows = {f.name: accuracy(trackers[f][-SCORED:], fit(others(trackers, f))) for f in trackers}
+        print_table(["file@1", "file@5", "area"], rows)
+    WEIGHTS_FILE.write_text(json.dumps(fit(others(trackers, None)), indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main([Path(argument) for argument in sys.argv[1:]])

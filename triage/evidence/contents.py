@@ -1,0 +1,98 @@
+"""Search in the contents of a checkout. The work is bounded in bytes, so results never depend on speed."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tantivy import Document, Index, Occur, Query, SchemaBuilder
+
+from triage.evidence.checkout import Checkout
+from triage.evidence.search import Floats
+
+MAX_FILES = 12_000
+MAX_BYTES = 24_000_000
+_HITS = 100
+_QUERY_TERMS = 30
+_QUOTATIONS = 30
+_WORD = re.compile(r"[^\W_]+")  # as tantivy's default tokenizer splits
+# Text that the reporter may have copied from the source: a joined name, or the words of a message.
+_JOINED = re.compile(r"(?<![\w-])-{0,2}([^\W_]+(?:[-_][^\W_]+)+)")
+_FIELD = "text"
+
+
+class Contents:
+    """An index in memory, built once a run."""
+
+    def __init__(self, root: Path, paths: Sequence[str]) -> None:
+        builder = SchemaBuilder()
+        builder.add_text_field(_FIELD)
+        builder.add_unsigned_field("file", stored=True)
+        self._schema = builder.build()
+        self._count = len(paths)
+        index = Index(self._schema)
+        writer = index.writer(heap_size=200_000_000, num_threads=1)  # one segment, in the order of adding
+        checkout = Checkout(root)
+        sizes = {file: checkout.size(paths[file]) for file in _worth_reading(paths)}
+        limit = _fair_share(list(sizes.values()), MAX_BYTES)
+        for file, size in sizes.items():
+            if size and (text := checkout.read(paths[file], limit)):
+                document = Document()
+                document.add_text(_FIELD, text)
+                document.add_unsigned("file", file)
+                writer.add_document(document)
+        writer.commit()
+        writer.wait_merging_threads()
+        index.reload()
+        self._searcher = index.searcher()
+        self._files: dict[tuple[int, int], int] = {}
+
+    def search(self, title: str, body: str) -> Floats:
+        """Two rows by file: how well it matches the issue's words, and the names that the issue quotes."""
+        in_title, in_body = (Counter(_WORD.findall(text.lower())) for text in (title, body))
+        weights = {word: 1 + math.log(count) for word, count in in_body.items()}
+        weights |= {word: weights.get(word, 0) + 3 for word in in_title}
+        total = self._searcher.num_docs
+        worth = {
+            word: weight * math.log((total + 1) / files)
+            for word, weight in weights.items()
+            if (files := self._searcher.doc_freq(_FIELD, word))
+        }
+        chosen = sorted(worth, key=lambda word: -worth[word])[:_QUERY_TERMS]
+        words = [
+            Query.boost_query(Query.term_query(self._schema, _FIELD, word), weights[word]) for word in chosen
+        ]
+        names = []
+        for name in list(dict.fromkeys(_JOINED.findall(f"{title}\n{body}".lower())))[:_QUOTATIONS]:
+            if all(word in worth for word in _WORD.findall(name)):
+                query = Query.phrase_query(self._schema, _FIELD, _WORD.findall(name))
+                names.append(Query.boost_query(query, 3 if name in title.lower() else 1))
+        return np.array([self._scores(words), self._scores(names)])
+
+    def _scores(self, queries: list[Query]) -> Floats:
+        scores = np.zeros(self._count)
+        query = Query.boolean_query([(Occur.Should, each) for each in queries])
+        for score, address in self._searcher.search(query, _HITS, count=False).hits:
+            key = address.segment_ord, address.doc
+            if key not in self._files:
+                self._files[key] = self._searcher.doc(address)["file"][0]
+            scores[self._files[key]] = score
+        return (scores / (scores.max() or 1)) ** 4
+
+
+def _worth_reading(paths: Sequence[str]) -> list[int]:
+    """In a tree too large to read, the files nearest the top: assets and bundled code lie deep."""
+    return sorted(sorted(range(len(paths)), key=lambda file: paths[file].count("/"))[:MAX_FILES])
+
+
+def _fair_share(sizes: list[int], budget: int) -> int:
+    """The most bytes to read of each file so that all of them fit the budget."""
+    for read, size in enumerate(sorted(sizes)):
+        if size > (share := budget // (len(sizes) - read)):
+            return share
+        budget -= size
+    return max(sizes, default=0)
