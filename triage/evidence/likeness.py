@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from triage.evidence.embedding import Embedder
 from triage.evidence.index import IssueIndex
 from triage.evidence.search import Floats, Slots
-from triage.evidence.text import prose, terms
+from triage.evidence.text import prose_and_code, terms
 from triage.models import Issue
 
 Hashes = NDArray[np.uint64]
@@ -36,8 +36,9 @@ def profile(index: IssueIndex, embedder: Embedder, issue: Issue) -> Profile:
     key = issue.order, issue.title, issue.body
     if key not in index.memo:
         title, words = index.own_title(issue), index.own_words(issue)
-        sentences = _URL.sub("", f"{title}. {prose(words)[:1000]}")
-        latin = " ".join(_LATIN_WORD.findall(f"{sentences} {_URL.sub('', prose(words, code=True)[:1000])}"))
+        prose, code = (_URL.sub("", part[:1000]) for part in prose_and_code(words))
+        sentences = f"{_URL.sub('', title)}. {prose}"
+        latin = " ".join(_LATIN_WORD.findall(f"{sentences} {code}"))
         foreign = 0 if sentences.isascii() else len(_OTHER_LETTER.findall(sentences)) / len(sentences)
         hashes, letters = _hashed(terms(f"{title} {words[:_READ]}")), f" {title[:_READ].casefold()} "
         index.memo[key] = Profile(

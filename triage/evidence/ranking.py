@@ -22,8 +22,8 @@ from triage.models import Issue
 WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
 WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_text())
 
-POOL = 500  # candidates that get the quick score
-SHORTLIST = 70  # candidates that are embedded
+_POOL = 500  # candidates that get the quick score
+_SHORTLIST = 60  # candidates that are embedded
 _DAY = 86_400
 
 
@@ -39,7 +39,7 @@ class Candidates:
         )
 
     def shortlist(self, weights: dict[str, float]) -> Candidates:
-        at = np.argsort(-self.scores(weights), kind="stable")[:SHORTLIST]
+        at = np.argsort(-self.scores(weights), kind="stable")[:_SHORTLIST]
         features = {name: values[at] for name, values in self.features.items()}
         return Candidates(self.slots[at], self.originals[at], features)
 
@@ -49,7 +49,7 @@ def quick_look(index: IssueIndex, matches: Matches, now: datetime) -> Candidates
     text, opening, title, their_title = map(
         relative, (matches.text, matches.opening, matches.title, matches.their_title)
     )
-    slots = best(index, text + opening + their_title / 2, POOL)
+    slots = best(index, text + opening + their_title / 2, _POOL)
     time, created, closed = now.timestamp(), column(index, "created"), column(index, "closed")
     all_originals = _originals(index, matches, closed <= time)
     originals = all_originals[slots]

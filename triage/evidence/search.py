@@ -61,9 +61,9 @@ def postings(index: IssueIndex, keys: list[str], earlier: NDArray[np.bool_]) -> 
 def _search(index: IssueIndex, issue: Issue) -> Matches:
     created, time = column(index, "created"), issue.created_at.timestamp()
     earlier = (created < time) | ((created == time) & (column(index, "number") < issue.number))
-    words = index.own_words(issue)[:INDEXED_CHARACTERS]
+    words = index.own_words(issue)
     title = list(dict.fromkeys(terms(index.own_title(issue))))
-    text = Counter(title * _TITLE_WEIGHT + terms(words))
+    text = Counter(title * _TITLE_WEIGHT + terms(words[:INDEXED_CHARACTERS]))
     opening = Counter(title * 2 + terms(prose(words)[:_OPENING]))
     keys = list(text)
     found = postings(index, keys, earlier)
@@ -101,4 +101,4 @@ def _search(index: IssueIndex, issue: Issue) -> Matches:
 
 def _damped(counts: list[int]) -> Floats:
     values = np.array(counts, dtype=float)
-    return np.log(np.maximum(values, 1)) + (values > 0)
+    return np.where(values > 0, 1 + np.log(np.maximum(values, 1)), 0)

@@ -15,7 +15,7 @@ from triage.evidence.search import Floats, Matches, Slots, best, column, search
 from triage.models import Issue, Similar
 
 _SIMILAR = 10
-_ALIKE = 30
+_ALIKE = 20
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,9 +100,18 @@ def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
             yield line, bool(fence)
 
 
-def prose(text: str, *, code: bool = False) -> str:
-    """The sentences and error messages on one line; or, with `code`, the rest."""
-    return " ".join(line for line, is_code in marked_lines(text) if (is_code and not is_error(line)) == code)
+def prose(text: str) -> str:
+    return prose_and_code(text)[0]
+
+
+@lru_cache(maxsize=4)
+def prose_and_code(text: str) -> tuple[str, str]:
+    """The sentences and error messages, and then the rest, each on one line."""
+    said: list[str] = []
+    code: list[str] = []
+    for line, is_code in marked_lines(text):
+        (code if is_code and not is_error(line) else said).append(line)
+    return " ".join(said), " ".join(code)
 
 
 def is_error(line: str) -> bool:
@@ -157,10 +166,13 @@ def _around_error(line: str, room: int) -> str:
 
 def terms(text: str) -> list[str]:
     """Search terms: stems, identifiers whole and in parts, and character pairs where there are no spaces."""
-    return [term for chunk in text.split() for term in _terms_of(chunk)]
+    found: list[str] = []
+    for chunk in text.split():
+        # Long chunks, such as whole Chinese paragraphs, would only bloat the cache.
+        found += _cached_terms_of(chunk) if len(chunk) < 40 else _terms_of(chunk)
+    return found
 
 
-@lru_cache(maxsize=1 << 17)
 def _terms_of(chunk: str) -> tuple[str, ...]:
     found: list[str] = []
     if chunk.isascii():
@@ -179,6 +191,9 @@ def _terms_of(chunk: str) -> tuple[str, ...]:
                 if len(word) <= _LONGEST_TERM:
                     found += _stems(word)
     return tuple(found)
+
+
+_cached_terms_of = lru_cache(maxsize=1 << 16)(_terms_of)
 
 
 @lru_cache(maxsize=1 << 16)
