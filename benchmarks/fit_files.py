@@ -14,16 +14,17 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.fitting import Choice, fit_choices, others, print_table
+from benchmarks.fitting import others, print_table
 from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.file_signals import Candidates, FileSignals
 from triage.evidence.files import CONTENT_WEIGHTS, WEIGHTS_FILE, chances
 from triage.evidence.index import IssueIndex
+from triage.evidence.search import Floats
 from triage.evidence.tree import SourceTree
 from triage.tracker.file import read_tracker
 
 FITTED, SCORED = 1500, 500  # the last so many fixed issues of each tracker
-PENALTY = 100  # strong, since the weights must suit trackers unlike these
+PENALTY = 5
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,33 @@ def replay(folder: Path, embedder: Embedder) -> list[Example]:
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    return fit_choices([_choice(each) for each in examples], PENALTY)
+    """A softmax over each issue's candidates and "elsewhere", by Newton's method.
 
+    Signals are not scaled and steps are capped: some are so rare that `fit_choices` diverges on them.
+    """
+    names = [name for name in examples[0].found.signals if name not in CONTENT_WEIGHTS]
+    blocks, changed = [], []
+    for each in examples:
+        blocks.append(np.pad(np.column_stack([each.found.signals[name] for name in names]), (0, 1)))
+        blocks[-1][-1, -1] = 1
+        changed += [*(path in each.changed for path in each.paths), each.changed.isdisjoint(each.paths)]
+    rows, right, sizes = np.vstack(blocks), np.array(changed, float), [len(block) for block in blocks]
+    starts = np.cumsum([0, *sizes[:-1]])
 
-def _choice(example: Example) -> Choice:
-    """Between the candidates and, as a last option, a file that is not among them."""
-    signals = example.found.signals
-    features = {name: np.append(signals[name], 0) for name in signals if name not in CONTENT_WEIGHTS}
-    features["elsewhere"] = np.append(np.zeros(len(example.paths)), 1)
-    right = [path in example.changed for path in example.paths]
-    return Choice(features, np.array([*right, not any(right)]))
+    def shares(values: Floats) -> Floats:
+        return values / np.repeat(np.add.reduceat(values, starts), sizes)
+
+    weights = np.zeros(len(names) + 1)
+    for _ in range(15):
+        chance = shares(np.exp(rows @ weights))
+        # Halfway between finding any one changed file and finding all of them.
+        wanted = (shares(right * chance) + shares(right)) / 2
+        weighed = rows * chance[:, None]
+        means = np.add.reduceat(weighed, starts)
+        curvature = rows.T @ weighed - means.T @ means + PENALTY * np.eye(len(weights))
+        step = np.linalg.solve(curvature, rows.T @ (chance - wanted) + PENALTY * weights)
+        weights -= step / max(1, np.abs(step).max())
+    return dict(zip([*names, "elsewhere"], weights.round(3).tolist(), strict=True))
 
 
 def accuracy(examples: list[Example], weights: dict[str, float]) -> list[float]:

@@ -16,7 +16,7 @@ import numpy as np
 from triage.evidence.contents import Contents
 from triage.evidence.embedding import Embedder
 from triage.evidence.index import IssueIndex
-from triage.evidence.mentions import find_mentions
+from triage.evidence.mentions import FileMention, Name, find_mentions
 from triage.evidence.path_words import PathWords, path_terms, rarities
 from triage.evidence.search import Floats, Slots
 from triage.evidence.similar import fixed_neighbours
@@ -80,7 +80,9 @@ class FileSignals:
         votes, close_votes, fixed_by = self._votes(precedents, now)
         found = self._contents.search(title, body) if self._contents else np.zeros((2, len(words)))
 
-        files = np.unique(np.concatenate([_top(x) for x in (sum(mentioned.values()), words, *found)]))
+        files = np.unique(
+            np.concatenate([_top(x) for x in (np.sum([*mentioned.values()], 0), words, *found)])
+        )
         files = np.union1d(files, _top(votes, 2 * _CANDIDATES))
         dense = mentioned | {
             "words": words,
@@ -106,8 +108,9 @@ class FileSignals:
         signals = {
             name: np.zeros(len(tree.paths)) for name in ("frame", "path", "page", "symbol", "namesake")
         }
-        kinds = {"frame": mentions.frames, "path": mentions.files, "page": mentions.pages}
-        for kind, found in (kinds | {"symbol": mentions.names}).items():
+        kinds: Sequence[Sequence[FileMention | Name]]
+        kinds = mentions.frames, mentions.files, mentions.pages, mentions.names
+        for kind, found in zip(("frame", "path", "page", "symbol"), kinds, strict=True):
             for mention in found:
                 files, is_sure = tree.resolve(mention)
                 values = signals[kind if is_sure else "namesake"]

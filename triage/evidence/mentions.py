@@ -12,7 +12,8 @@ from dataclasses import dataclass
 MAX_MENTIONS = 200  # of each kind
 MAX_TOKEN = 400
 
-_TOKEN = re.compile(r"[\w@~.+$/\\:#-]+")
+# No letters from Thai on: those scripts run into a path without a space.
+_TOKEN = re.compile(r"[A-Za-z0-9_\u00c0-\u0dff@~.+$/\\:#-]+")
 _JOINT = re.compile(r"\w[./\\:_-]+\w|[a-z0-9][A-Z]")
 _FILE = re.compile(r"(.*?\w\.[A-Za-z]\w{0,9})(:\d+|:line)?(?:[:#].*)?")
 _PYTHON_FRAME = re.compile(r'File "([^"\n]{1,400})", line \d')

@@ -44,11 +44,11 @@ class _Field:
             for term in dict.fromkeys(path_terms(part)):
                 self.having[term].append(at)
         self._files = np.bincount(self._part)
-        term = np.repeat(np.arange(len(self.having)), [len(parts) for parts in self.having.values()])
+        term_of = np.repeat(np.arange(len(self.having)), [len(parts) for parts in self.having.values()])
         part_of = np.array([at for parts in self.having.values() for at in parts], dtype=np.intp)
-        idf = np.log((len(self._part) + 1) / (np.bincount(term, self._files[part_of]) + 0.5))
+        idf = np.log((len(self._part) + 1) / (np.bincount(term_of, self._files[part_of]) + 0.5))
         self._idf = dict(zip(self.having, idf.tolist(), strict=True))
-        self.length = np.bincount(part_of, idf[term], len(distinct))[self._part]
+        self.length = np.bincount(part_of, idf[term_of], len(distinct))[self._part]
 
     def scores(self, query: Mapping[str, float]) -> Floats:
         known = [term for term in query if term in self.having]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from triage.evidence.mentions import FileMention, Name
 
@@ -86,12 +86,20 @@ class SourceTree:
         files = [file for file, fit in fits.items() if fit == best]
         return (files, best[0] == _SURE) if best[0] and len(files) <= _MAX_MEANINGS else ([], False)
 
+    @cached_property
+    def _by_place(self) -> dict[tuple[tuple[str, ...], str], list[int]]:
+        """By folder name and stem, for a stem that too many files have."""
+        files = defaultdict(list)
+        for file, folder in enumerate(self.folders):
+            files[meaningful(folder)[-1:], self.stems[file]].append(file)
+        return files
+
     def _path_fits(self, mention: FileMention) -> dict[int, _Fit]:
         name = mention.parts[-1]
         namesakes, kind = self._by_stem.get(_key(_stem(name)), []), _kind(name)
         if len(namesakes) > _MAX_NAMESAKES:
-            ending = "/".join(mention.parts[-3:-1])
-            namesakes = [file for file in namesakes if self.folders[file].endswith(ending)][:_MAX_NAMESAKES]
+            place = meaningful("/".join(mention.parts[:-1]))[-1:], _stem(name)
+            namesakes = self._by_place.get(place, [])[:_MAX_NAMESAKES]
         return {file: self._fit(mention, file) for file in namesakes if _kind(self.paths[file]) == kind}
 
     def _name_fits(self, name: Name) -> dict[int, _Fit]:
@@ -115,19 +123,33 @@ class SourceTree:
         telling_folder = not _COMMON.issuperset(ours[len(ours) - agreed :])
         telling = telling_folder or _key(self.stems[file]) not in _COMMON
 
-        if literal == len(mention.parts) > 1 or (mention.installed and agreed == len(theirs) > 0):
-            certainty = _SURE
-        elif mention.installed:
-            # Where the repository is the package, its name is not in the tree: this may be a dependency.
-            is_root = agreed == len(ours) == len(theirs) - 1 and not parts[-1].endswith(".py")
-            certainty = _DOUBTFUL if is_root and telling else _NO
-        elif telling_folder or (telling and literal == len(parts) > 1):
+        if mention.installed:
+            certainty = self._installed_certainty(parts, theirs, ours)
+        elif literal == len(mention.parts) > 1 or telling_folder or (telling and literal == len(parts) > 1):
             certainty = _SURE
         elif len(mention.parts) == 1 or agreed or _is_compound(self.stems[file]):
             certainty = _DOUBTFUL  # a bare name, a file that has moved, or the reporter's own
         else:
             certainty = _NO
         return certainty, agreed, literal, literal == len(parts)
+
+    def _installed_certainty(self, parts: list[str], theirs: list[str], ours: list[str]) -> int:
+        """The whole path within the package must agree, or it is a dependency's."""
+        agreed = _common_suffix(theirs, ours)
+        if parts[-1].endswith(".py"):
+            # site-packages/redis/client.py is not acme/redis/client.py.
+            is_nested = "/".join([*parts[: -1 - agreed], "__init__.py"]) in self.position
+            return _SURE if agreed == len(theirs) and (agreed or not ours) and not is_nested else _NO
+        if agreed == len(theirs) > 0:
+            return _SURE
+        if agreed and ours[-1 - agreed : -agreed] == ["kotlin"]:
+            return _SURE  # Kotlin leaves out the folders of the root package
+        if agreed == len(ours) == len(theirs) - 1:
+            # Where the repository is the package, the tree does not hold its name.
+            if not _COMMON.issuperset(ours):
+                return _SURE
+            return _NO if _key(_stem(parts[-1])) in _COMMON else _DOUBTFUL
+        return _NO
 
 
 def _common_suffix(left: Sequence[str], right: Sequence[str]) -> int:
