@@ -3,8 +3,9 @@
 import pytest
 
 from tests.harness import CRASH, IDENTITIES
+from tests.standins.claude import prompt
 from tests.standins.runner import button, commented, schedule
-from tests.standins.server import Reply
+from tests.standins.server import LOST_REQUEST, Reply
 
 FORM = "name: Bug report\nlabels: [bug]\nbody: []\n"
 
@@ -357,3 +358,42 @@ def test_a_forms_guess_is_replaced_only_by_a_confident_verdict(
     repo.claude.verdicts[CRASH] = {"type": "question", "confidence": confidence}
     assert repo.triage(issue).outputs["type"] == expected
     assert {"bug", "question", "new"} & set(issue.labels) == {expected, "new"}
+
+
+@pytest.mark.parametrize(("who", "seconds_later"), [("maintainer", 5), ("reporter", 600)])
+def test_a_forms_label_that_was_put_on_by_hand_is_no_guess(repo, who, seconds_later):
+    repo.world.files[".github/ISSUE_TEMPLATE/bug.yml"] = FORM
+    issue = repo.crash(minutes=0, seconds=seconds_later)
+    repo.world.label(issue, "bug", by=who)
+    repo.claude.verdicts[CRASH] = {"type": "question"}
+    assert repo.triage(issue).outputs["type"] == "bug"
+
+
+def test_what_a_personal_tokens_owner_does_by_hand_is_a_persons_work(repo):
+    repo.act_as("personal")
+    original, twin = repo.twins()
+    repo.world.label(original, "area:lexer", by=IDENTITIES["personal"])
+    repo.world.label(twin, "confirmed", by=IDENTITIES["personal"])
+    assert repo.triage(twin).records[0]["kept_open_by"] == ["someone has engaged with it"]
+    assert "area:lexer" in prompt(repo.claude.calls[0])
+
+
+def test_a_report_that_is_edited_while_it_is_judged_stays_open(repo):
+    _, twin = repo.twins()
+    repo.while_thinking(lambda: repo.world.edit(twin, "Sorry, it is a different crash."), call=2)
+    assert repo.triage(twin).records[0]["kept_open_by"] == ["a report was edited while it was being judged"]
+
+
+def test_an_issue_that_a_person_unmarked_as_a_duplicate_gets_no_pointer(repo):
+    _, twin = repo.twins()
+    repo.world.record(twin, "UnmarkedAsDuplicateEvent", "maintainer")
+    repo.triage(twin)
+    assert (twin.is_open, twin.comments) == (True, [])
+
+
+def test_an_original_that_a_killed_run_was_about_to_close_is_no_original(repo):
+    _, second = repo.twins(hours=2)
+    repo.fail_github("Close", LOST_REQUEST)
+    repo.triage(second)
+    repo.claude.verdicts[CRASH] = {"duplicate_of": second.number}
+    assert repo.triage(repo.crash()).records[0]["kept_open_by"] == ["the original is itself a duplicate"]

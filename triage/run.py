@@ -76,7 +76,8 @@ class Run:
         if trigger.kind in ("opened", "named"):
             self._warm_up()
         cache = Cache(settings.cache_dir, f"{settings.github_api_url}/{settings.repo}")
-        bench.cleanup.callback(cache.close)
+        # GitHub does not let runs for issues and comments keep a cache, so they spend no time saving one.
+        bench.cleanup.callback(cache.close, save=trigger.kind not in ("opened", "appeal"))
         github = (
             bench.github(trigger.numbers[0], reading.changed_since(cache.progress))
             if single

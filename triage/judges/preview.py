@@ -6,7 +6,7 @@ from triage.judges.local import guess_priority, guess_type
 from triage.models import Issue, Opinion, Usage, Verdict
 from triage.policy.labels import Vocabulary
 
-WORTH_COMPARING = 0.5
+WORTH_COMPARING = 0.6  # likeness
 
 
 class LocalJudge:

@@ -35,7 +35,7 @@ def classify(history: History, verdict: Verdict | None) -> Classification:
     if not config.type:
         result.type = history.type or kind
     judged_priority = config.priority and _choose_priority(history, verdict, sure, result)
-    if history.we_labelled or history.marked:
+    if history.we_labelled or (history.marked and not (judged_type or judged_priority)):
         return result  # the first verdict's remaining labels went on with its type and priority
     if not sure and (judged_type or judged_priority) and (name := labels.name(LOW_CONFIDENCE)):
         result.add.append(name)
@@ -63,7 +63,7 @@ def _choose_type(history: History, kind: IssueType, sure: bool, result: Classifi
     guessed = history.typed_by_form_alone
     agrees = history.type == kind and len(history.type_labels) <= 1
     agrees |= name is not None and history.type_labels == [name]
-    if guessed and not history.we_labelled and (agrees or not sure):
+    if guessed and not (history.we_labelled or history.marked) and (agrees or not sure):
         result.type = kind if agrees else result.type
         result.reasons["type"] = "The form's type is kept" + (
             "." if agrees else ": the verdict is not sure enough."

@@ -5,7 +5,9 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import shutil
+import sqlite3
 import zlib
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO
@@ -105,10 +107,11 @@ class Cache:
             self._index = IssueIndex(self._folder and self._folder / "index")
         return self._index
 
-    def close(self) -> None:
-        if self._index is not None:
-            self._index.close()
-            if self._folder and self._repository_id:
+    def close(self, save: bool) -> None:
+        """Unsaved, the folder stays as it was. A save that fails leaves wrong checksums, and so no cache."""
+        if save and self._index is not None and self._folder and self._repository_id:
+            with suppress(OSError, sqlite3.Error):
+                self._index.close()
                 manifest = _Manifest(
                     format=FORMAT,
                     repository_id=self._repository_id,

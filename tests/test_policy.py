@@ -1,0 +1,87 @@
+"""For any timeline and any verdict, the policy keeps its promises."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from triage.config import Config
+from triage.models import PRIORITIES, TYPES, Issue, Opinion, Plan, Verdict
+from triage.policy.comments import is_appeal, read_note
+from triage.policy.decide import Findings, decide
+from triage.policy.duplicates import Comparison
+from triage.policy.history import History, Rules
+from triage.policy.labels import Vocabulary
+from triage.policy.owner import Candidates
+from triage.snapshots import Event, Repository, Snapshot
+
+US, OPENED = "github-actions[bot]", datetime(2027, 1, 5, tzinfo=UTC)
+TEXT = "The lexer crashes on a tab inside a heredoc"
+ISSUE = Issue(2, TEXT, "", OPENED, "reporter")
+REPOSITORY = Repository("a/b", account=US, form_labels=frozenset({"bug"}))
+RULES = Rules(REPOSITORY, Config(), Vocabulary(REPOSITORY, Config()), lambda login: login == "maintainer")
+
+labels = st.sampled_from(["bug", "docs", "p0", "p2", "needs-triage", "low-confidence"])
+deeds = st.lists(
+    st.tuples(st.sampled_from(["labeled", "labeled", "unlabeled"]), labels)
+    | st.tuples(st.sampled_from(["assigned", "unassigned", "commented"]), st.just("ada")),
+    max_size=5,
+)
+verdicts = st.builds(
+    Verdict, st.sampled_from(TYPES), st.sampled_from(PRIORITIES), st.sampled_from([0.3, 0.7, 0.9])
+)
+
+
+def after(snapshot, actor, deeds):
+    for kind, subject in deeds:
+        has, holds = snapshot.issue.labels, snapshot.assignees
+        has = {"labeled": (*has, subject), "unlabeled": tuple(n for n in has if n != subject)}.get(kind, has)
+        holds = {"assigned": (subject,), "unassigned": ()}.get(kind, holds)
+        event = Event(kind, OPENED + timedelta(minutes=len(snapshot.events)), actor, subject)
+        issue = replace(snapshot.issue, labels=tuple(dict.fromkeys(has)))
+        snapshot = replace(snapshot, issue=issue, assignees=holds, events=(*snapshot.events, event))
+    return snapshot
+
+
+def plan_for(snapshot, verdict, days_older):
+    original = Issue(1, TEXT, "", OPENED - timedelta(days=days_older), "other")
+    comparison = Comparison(Opinion(True, 1.0, "", TEXT, TEXT), ISSUE, original, "", "")
+    findings = Findings(verdict=verdict, comparison=comparison, candidates=Candidates(("@bo",), (("bo",),)))
+    histories = History(snapshot, RULES), History(Snapshot(original), RULES)
+    return decide(*histories, findings, {"bo": 0}, OPENED, lambda: 0)[0]
+
+
+@settings(max_examples=500)
+@given(st.booleans(), deeds, verdicts, verdicts, st.sampled_from([1, -1]))
+def test_people_win_and_a_second_verdict_changes_nothing(from_form, by_person, verdict, second, days_older):
+    arrived = after(Snapshot(ISSUE), "reporter", [("labeled", "bug")] if from_form else [])
+    snapshot = after(arrived, "maintainer", by_person)
+    plan = plan_for(snapshot, verdict, days_older)
+
+    touched = {subject for _, subject in by_person}
+    assert set(plan.remove_labels) <= ({"bug"} if from_form else set()) - touched
+    assert not set(plan.add_labels) & {subject for kind, subject in by_person if kind == "unlabeled"}
+    ends_with = {*snapshot.issue.labels, *plan.add_labels} - set(plan.remove_labels)
+    for group in map(set, (TYPES, PRIORITIES)):
+        assert len(ends_with & group) == 1 or not set(plan.add_labels) & group
+        assert ends_with & group or touched & group
+    assert "p0" not in plan.add_labels and ("spam" not in plan.add_labels or verdict.confidence > 0.7)
+    assert not (plan.assignee and any(kind.endswith("assigned") for kind, _ in by_person))
+    assert not plan.close_as_duplicate_of or (days_older > 0 and not by_person and not plan.assignee)
+    assert not plan.comment or (days_older > 0 and read_note(plan.comment) and not is_appeal(plan.comment))
+
+    written = [("labeled", name) for name in plan.add_labels] + [("unlabeled", n) for n in plan.remove_labels]
+    written += [("assigned", plan.assignee)] * bool(plan.assignee) + [("commented", plan.comment)] * bool(
+        plan.comment
+    )
+    again = plan_for(after(snapshot, US, [*written, ("labeled", plan.mark)]), second, days_older)
+    if ends_with & set(TYPES) and "spam" not in ends_with:
+        assert replace(again, assignee=None, if_not_assigned=()) == Plan()
+
+
+@given(st.text())
+def test_only_a_comment_that_starts_with_the_marker_is_a_note(text):
+    marker = "<!-- issue-triage-action v1 closed 12 -->"  # as released: every later release must read it
+    assert read_note(marker + text).original == 12
+    assert read_note(f"> {marker}{text}") is None
