@@ -67,7 +67,8 @@ def fit(examples: list[Example]) -> dict[str, float]:
     starts = np.cumsum([0, *sizes[:-1]])
 
     def shares(values: Floats) -> Floats:
-        return values / np.repeat(np.add.reduceat(values, starts), sizes)
+        totals: Floats = np.add.reduceat(values, starts)
+        return values / np.repeat(totals, sizes)
 
     weights = np.zeros(len(names) + 1)
     for _ in range(15):

@@ -65,23 +65,23 @@ def test_reads_nothing_else(root, path):
 def test_searches_only_the_paths_it_is_given(root):
     write(root, {"untracked.txt": "walrus"})
     paths = ["link.txt", str(root.parent / "outside/notes.txt"), "src/app.py"]
-    assert Contents(root, paths).search("walrus", "")[0].tolist() == [0, 0, 1]
+    assert Contents(root, paths).search("walrus", "").tolist() == [0, 0, 1]
 
 
-def test_a_quoted_name_must_match_in_order(tmp_path):
-    write(tmp_path, {"a.py": "count the retry, at max", "b.py": "MAX_RETRY_COUNT = 3"})
-    assert Contents(tmp_path, ["a.py", "b.py"]).search("Ignored", "--max-retry-count")[1].tolist() == [0, 1]
+def test_finds_an_option_however_its_words_are_joined(tmp_path):
+    write(tmp_path, {"a.py": "nothing here", "b.py": "MAX_RETRY_COUNT = 3"})
+    assert Contents(tmp_path, ["a.py", "b.py"]).search("Ignored", "--max-retry-count").tolist() == [0, 1]
 
 
 def test_long_files_are_cut_first_when_the_budget_is_short(tmp_path, monkeypatch):
     monkeypatch.setattr(contents, "MAX_BYTES", 100)
     write(tmp_path, {"long.py": "walrus".ljust(500) + "narwhal", "short.py": "narwhal"})
     found = Contents(tmp_path, ["long.py", "short.py"])
-    assert found.search("walrus", "")[0].tolist() == [1, 0]
-    assert found.search("narwhal", "")[0].tolist() == [0, 1]
+    assert found.search("walrus", "").tolist() == [1, 0]
+    assert found.search("narwhal", "").tolist() == [0, 1]
 
 
 def test_deep_files_are_left_first_when_there_are_too_many(tmp_path, monkeypatch):
     monkeypatch.setattr(contents, "MAX_FILES", 1)
     write(tmp_path, {"a/b/c.py": "walrus", "d/e.py": "walrus"})
-    assert Contents(tmp_path, ["a/b/c.py", "d/e.py"]).search("walrus", "")[0].tolist() == [0, 1]
+    assert Contents(tmp_path, ["a/b/c.py", "d/e.py"]).search("walrus", "").tolist() == [0, 1]

@@ -109,7 +109,7 @@ def test_asks_once_for_at_most_sixty_fixes_from_the_past():
         "src/acme/net/pool.py"
     ]
     [numbers] = asked
-    assert len(numbers) == 60
+    assert 0 < len(numbers) <= 60
     assert max(numbers) <= 80
 
 

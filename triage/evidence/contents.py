@@ -18,10 +18,7 @@ MAX_FILES = 12_000
 MAX_BYTES = 24_000_000
 _HITS = 100
 _QUERY_TERMS = 30
-_QUOTATIONS = 30
 _WORD = re.compile(r"[^\W_]+")  # as tantivy's default tokenizer splits
-# Text that the reporter may have copied from the source: a joined name, or the words of a message.
-_JOINED = re.compile(r"(?<![\w-])-{0,2}([^\W_]+(?:[-_][^\W_]+)+)")
 _FIELD = "text"
 
 
@@ -30,7 +27,7 @@ class Contents:
 
     def __init__(self, root: Path, paths: Sequence[str]) -> None:
         builder = SchemaBuilder()
-        builder.add_text_field(_FIELD)
+        builder.add_text_field(_FIELD, index_option="freq")
         builder.add_unsigned_field("file", stored=True)
         self._schema = builder.build()
         self._count = len(paths)
@@ -52,7 +49,7 @@ class Contents:
         self._files: dict[tuple[int, int], int] = {}
 
     def search(self, title: str, body: str) -> Floats:
-        """Two rows by file: how well it matches the issue's words, and the names that the issue quotes."""
+        """BM25 by file, from 0 to 1, and steep so that only the best matches count."""
         in_title, in_body = (Counter(_WORD.findall(text.lower())) for text in (title, body))
         weights = {word: 1 + math.log(count) for word, count in in_body.items()}
         weights |= {word: weights.get(word, 0) + 3 for word in in_title}
@@ -63,19 +60,16 @@ class Contents:
             if (files := self._searcher.doc_freq(_FIELD, word))
         }
         chosen = sorted(worth, key=lambda word: -worth[word])[:_QUERY_TERMS]
-        words = [
-            Query.boost_query(Query.term_query(self._schema, _FIELD, word), weights[word]) for word in chosen
-        ]
-        names = []
-        for name in list(dict.fromkeys(_JOINED.findall(f"{title}\n{body}".lower())))[:_QUOTATIONS]:
-            if all(word in worth for word in _WORD.findall(name)):
-                query = Query.phrase_query(self._schema, _FIELD, _WORD.findall(name))
-                names.append(Query.boost_query(query, 3 if name in title.lower() else 1))
-        return np.array([self._scores(words), self._scores(names)])
-
-    def _scores(self, queries: list[Query]) -> Floats:
+        query = Query.boolean_query(
+            [
+                (
+                    Occur.Should,
+                    Query.boost_query(Query.term_query(self._schema, _FIELD, word, "freq"), weights[word]),
+                )
+                for word in chosen
+            ]
+        )
         scores = np.zeros(self._count)
-        query = Query.boolean_query([(Occur.Should, each) for each in queries])
         for score, address in self._searcher.search(query, _HITS, count=False).hits:
             key = address.segment_ord, address.doc
             if key not in self._files:

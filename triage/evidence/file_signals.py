@@ -26,9 +26,12 @@ from triage.models import Issue, Similar
 
 Fixes = Callable[[Sequence[int]], Mapping[int, Sequence[str]]]
 
-MAX_FIXES = 60  # what one request to GitHub can ask for
+MAX_FIXES = 40  # more gain nothing, and each costs an embedding
 _SEARCHED_CHARACTERS = 4000
 _CANDIDATES = 40  # from each kind of evidence
+_SHARPNESS = 6  # how far the most alike issues outvote the rest
+_HALF_VOTE_DAYS = 90
+_FAINT_VOTE = 0.003  # above this share, votes count by their logarithm
 _CODE_SPAN = re.compile(r"`([^`\n]{1,100})`")
 
 
@@ -77,40 +80,37 @@ class FileSignals:
         quoted = path_terms(" ".join(_CODE_SPAN.findall(f"{title}\n{prose(body)}")))
 
         precedents = self._precedents(fixed_neighbours(index, embedder, issue, now, MAX_FIXES), fixes)
-        votes, close_votes, fixed_by = self._votes(precedents, now)
-        found = self._contents.search(title, body) if self._contents else np.zeros((2, len(words)))
+        votes, fixed_by = self._votes(precedents, now)
+        found = self._contents.search(title, body) if self._contents else np.zeros(len(words))
 
-        files = np.unique(
-            np.concatenate([_top(x) for x in (np.sum([*mentioned.values()], 0), words, *found)])
-        )
+        files = np.unique(np.concatenate([_top(x) for x in (np.sum([*mentioned.values()], 0), words, found)]))
         files = np.union1d(files, _top(votes, 2 * _CANDIDATES))
         dense = mentioned | {
             "words": words,
             "whole_name": self._words.whole_name(query),
             "quoted_name": self._words.name_share(quoted),
             "area_words": _share(words**4, self._areas),
-            "votes": np.log1p(votes / 0.003) ** 2,
-            "close_votes": close_votes,
             "folder_votes": _share(votes, self._folders),
             "same_subject": self._same_subject(precedents, {term: rarity[term] for term in terms(title)}),
-            "words_and_votes": words * votes,  # the two often tell the same thing
-            "contents": found[0],
-            "quotations": found[1],
+            "contents": found,
         }
         signals = {name: values[files] for name, values in dense.items()}
         signals["phrases"] = self._words.phrases([*in_title, "", *in_body], files)
         # The first bit of evidence of a kind is worth more than the next.
         signals = {name: np.sqrt(values) for name, values in signals.items()}
+        signals["votes"] = np.log1p(votes[files] / _FAINT_VOTE)
         return Candidates(files, signals, self._areas[files], fixed_by[files], len(precedents))
 
     def _mentioned(self, text: str) -> dict[str, Floats]:
         tree, mentions = self._tree, find_mentions(text)
-        signals = {
-            name: np.zeros(len(tree.paths)) for name in ("frame", "path", "page", "symbol", "namesake")
+        kinds: dict[str, Sequence[FileMention | Name]] = {
+            "frame": mentions.frames,
+            "path": mentions.files,
+            "page": mentions.pages,
+            "symbol": mentions.names,
         }
-        kinds: Sequence[Sequence[FileMention | Name]]
-        kinds = mentions.frames, mentions.files, mentions.pages, mentions.names
-        for kind, found in zip(("frame", "path", "page", "symbol"), kinds, strict=True):
+        signals = {name: np.zeros(len(tree.paths)) for name in (*kinds, "namesake")}
+        for kind, found in kinds.items():
             for mention in found:
                 files, is_sure = tree.resolve(mention)
                 values = signals[kind if is_sure else "namesake"]
@@ -130,22 +130,21 @@ class FileSignals:
                 found.append(_Precedent(each, np.fromiter(files, np.intp)))
         return found
 
-    def _votes(self, precedents: list[_Precedent], now: datetime) -> tuple[Floats, Floats, Slots]:
-        """Each file's share of the votes, its votes from close matches, and its strongest voter."""
-        votes, close_votes, strongest = np.zeros((3, len(self._tree.paths)))
+    def _votes(self, precedents: list[_Precedent], now: datetime) -> tuple[Floats, Slots]:
+        """Each file's share of the votes, and its strongest voter."""
+        votes, strongest = np.zeros((2, len(self._tree.paths)))
         fixed_by = np.zeros(len(votes), np.intp)
         total = 1e-9
         for each in precedents:
             likeness, fixed = each.similar.score, each.similar.issue
             days = max(0, (now - (fixed.closed_at or now)).days)
-            weight, focus = math.exp(8 * likeness), len(each.files) ** -0.5
-            vote = weight * focus / (1 + days / 180)
+            weight = math.exp(_SHARPNESS * likeness)
+            vote = weight / math.sqrt(len(each.files)) / (1 + days / _HALF_VOTE_DAYS)
             total += weight
             votes[each.files] += vote
-            close_votes[each.files] += likeness**6 * focus
             won = each.files[strongest[each.files] < vote]
             strongest[won], fixed_by[won] = vote, fixed.number
-        return votes / total, close_votes, fixed_by
+        return votes / total, fixed_by
 
     def _same_subject(self, precedents: list[_Precedent], title: Mapping[str, float]) -> Floats:
         """How much of the title, by rarity, recurs in the titles of all the issues fixed in each file."""

@@ -17,8 +17,8 @@ from triage.evidence.tree import SourceTree
 from triage.models import Issue, LikelyFile
 
 WEIGHTS_FILE = Path(__file__).with_name("file_weights.json")  # written by benchmarks/fit_files.py
-# Not refitted: a checkout already holds the fixes of past issues, which would flatter these.
-CONTENT_WEIGHTS = {"contents": 2.0, "quotations": 1.0}
+# Not refitted: a checkout already holds the fixes of past issues, which would flatter it.
+CONTENT_WEIGHTS = {"contents": 2.2}
 
 _AREA_PULL = 0.3  # several likely files in one area vouch for each other
 _ENOUGH_PRECEDENTS = 20
@@ -27,8 +27,8 @@ _REASONS = {
     ("page",): "its page is linked in the issue",
     ("symbol", "namesake"): "its name is in the issue",
     ("words", "whole_name", "quoted_name", "phrases"): "its path has words of the issue",
-    ("votes", "close_votes", "same_subject"): "changed by the fix of #{}",
-    ("contents", "quotations"): "its contents have words of the issue",
+    ("votes", "same_subject"): "changed by the fix of #{}",
+    ("contents",): "its contents have words of the issue",
 }
 
 
