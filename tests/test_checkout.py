@@ -75,13 +75,15 @@ def test_finds_an_option_however_its_words_are_joined(tmp_path):
 
 def test_long_files_are_cut_first_when_the_budget_is_short(tmp_path, monkeypatch):
     monkeypatch.setattr(contents, "MAX_BYTES", 100)
+    monkeypatch.setattr(contents, "SHORTEST_CUT", 10)
     write(tmp_path, {"long.py": "walrus".ljust(500) + "narwhal", "short.py": "narwhal"})
     found = Contents(tmp_path, ["long.py", "short.py"])
     assert found.search("walrus", "").tolist() == [1, 0]
     assert found.search("narwhal", "").tolist() == [0, 1]
 
 
-def test_deep_files_are_left_first_when_there_are_too_many(tmp_path, monkeypatch):
-    monkeypatch.setattr(contents, "MAX_FILES", 1)
+@pytest.mark.parametrize(("limit", "value"), [("MAX_FILES", 1), ("MAX_BYTES", 10)])
+def test_deep_files_are_left_first_when_there_are_too_many(tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(contents, limit, value)
     write(tmp_path, {"a/b/c.py": "walrus", "d/e.py": "walrus"})
     assert Contents(tmp_path, ["a/b/c.py", "d/e.py"]).search("walrus", "").tolist() == [0, 1]

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,9 @@ from tantivy import Document, Index, Occur, Query, SchemaBuilder
 from triage.evidence.checkout import Checkout
 from triage.evidence.search import Floats
 
-MAX_FILES = 12_000
-MAX_BYTES = 24_000_000
+MAX_FILES = 50_000
+MAX_BYTES = 32_000_000
+SHORTEST_CUT = 3000  # less than this is a licence and imports
 _HITS = 100
 _QUERY_TERMS = 30
 _WORD = re.compile(r"[^\W_]+")  # as tantivy's default tokenizer splits
@@ -34,10 +36,8 @@ class Contents:
         index = Index(self._schema)
         writer = index.writer(heap_size=200_000_000, num_threads=1)  # one segment, in the order of adding
         checkout = Checkout(root)
-        sizes = {file: checkout.size(paths[file]) for file in _worth_reading(paths)}
-        limit = _fair_share(list(sizes.values()), MAX_BYTES)
-        for file, size in sizes.items():
-            if size and (text := checkout.read(paths[file], limit)):
+        for file, length in _reading_list(checkout, paths).items():
+            if text := checkout.read(paths[file], length):
                 document = Document()
                 document.add_text(_FIELD, text)
                 document.add_unsigned("file", file)
@@ -78,9 +78,14 @@ class Contents:
         return (scores / (scores.max() or 1)) ** 4
 
 
-def _worth_reading(paths: Sequence[str]) -> list[int]:
-    """In a tree too large to read, the files nearest the top: assets and bundled code lie deep."""
-    return sorted(sorted(range(len(paths)), key=lambda file: paths[file].count("/"))[:MAX_FILES])
+def _reading_list(checkout: Checkout, paths: Sequence[str]) -> dict[int, int]:
+    """How much to read of which file. Long files are cut first; then deep ones, often assets, are left."""
+    files = sorted(range(len(paths)), key=lambda file: paths[file].count("/"))[:MAX_FILES]
+    sizes = [checkout.size(paths[file]) for file in files]
+    limit = max(_fair_share(sizes, MAX_BYTES), SHORTEST_CUT)
+    lengths = [min(size, limit) for size in sizes]
+    totals = zip(files, lengths, accumulate(lengths), strict=True)
+    return {file: length for file, length, total in totals if length and total <= MAX_BYTES}
 
 
 def _fair_share(sizes: list[int], budget: int) -> int:
