@@ -63,16 +63,6 @@ def test_files_keep_their_bytes_when_nothing_changed(tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_recently_fixed_hides_fixes_yet_to_come():
-    days = {1: 9, 2: 5, 3: 30}
-    index = indexed(
-        issue(number, fixed=True, closed_at=START + timedelta(day)) for number, day in days.items()
-    )
-    index.add([issue(4, closed_at=START + timedelta(6))])
-    assert [each.number for each in index.recently_fixed(START + timedelta(10), 5)] == [1, 2]
-    assert len(index.recently_fixed(START + timedelta(10), 1)) == 1
-
-
 @pytest.mark.parametrize("size", [10, 300])
 @pytest.mark.parametrize("form", [FORM, "请详细描述你遇到的问题。"])
 def test_own_words_leave_out_the_form(size, form):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,6 +22,7 @@ DIMENSIONS = 384
 MAX_TOKENS = 96
 _LAST_SYMBOL = 1100  # lower token ids are markers, punctuation and single letters, which say little
 _TIMEOUT = (10, 60)  # seconds to connect, and between bytes
+_CORES = 4
 _REMEMBERED = 100_000  # vectors, 1.5 KB each
 
 
@@ -109,18 +111,30 @@ class Embedder:
         self._vectors: dict[str, NDArray[np.float32]] = {}
 
     def embed(self, text: str) -> NDArray[np.float32]:
-        if text not in self._vectors:
-            if len(self._vectors) >= _REMEMBERED:
-                del self._vectors[next(iter(self._vectors))]
-            self._vectors[text] = self._run(text)
+        self.prepare([text])
         return self._vectors[text]
 
-    def _run(self, text: str) -> NDArray[np.float32]:
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Embeds ahead of use, on several cores."""
+        if not (new := [text for text in dict.fromkeys(texts) if text not in self._vectors]):
+            return
+        if len(self._vectors) >= _REMEMBERED:
+            self._vectors.clear()
+        tokenizer, session = self._model
+        tokens = [tokenizer.encode(text).ids for text in new]
+        spread = self._workers.map if len(new) > 1 else map
+        self._vectors.update(zip(new, spread(partial(self._run, session), tokens), strict=True))
+
+    @cached_property
+    def _workers(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(min(_CORES, os.cpu_count() or 1), "embedder")
+
+    @staticmethod
+    def _run(session: Any, tokens: list[int]) -> NDArray[np.float32]:
         import numpy as np
 
         # One text a run: the model quantises by the range of its input, so a batch would mix them.
-        tokenizer, session = self._model
-        ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+        ids = np.array([tokens], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         weights = np.where(ids[0] > _LAST_SYMBOL, 1, 0.1).astype(np.float32)
         vector: NDArray[np.float32] = weights @ session.run(None, inputs)[0][0]

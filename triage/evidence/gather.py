@@ -43,7 +43,8 @@ class Gatherer:
 
     def gather(self, issue: Issue, without: Container[int]) -> Case:
         index, now = self.archive.covering(issue), self._tracker.now(issue)
-        neighbours = find_neighbours(index, self._embedder, issue, now)
+        # Files first: they wait for GitHub twice, which gives the SDK's import the processor.
         files = self._finder.likely_files(issue, index, self._embedder, now, self._tracker.fixes)
+        neighbours = find_neighbours(index, self._embedder, issue, now)
         similar = tuple(other for other in neighbours.similar if other.issue.number not in without)
         return Case(issue, Evidence(similar, spread_over_owners(files, self.codeowners)), neighbours, index)

@@ -13,7 +13,6 @@ from array import array
 from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Callable, Iterable
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -92,16 +91,6 @@ class IssueIndex:
     def own_title(self, issue: Issue) -> str:
         """The visible title less a prefix, such as "[Bug]:", that names a type or that many titles have."""
         return self._remembered(Templates.own_title, issue)
-
-    def recently_fixed(self, now: datetime, limit: int) -> list[Issue]:
-        """The issues most lately closed by a change, newest first."""
-        import numpy as np
-
-        created, closed, fixed, number = (
-            np.array(self.columns[name]) for name in ("created", "closed", "fixed", "number")
-        )
-        slots = np.flatnonzero((fixed > 0) & (closed <= now.timestamp()) & (created != _NEVER))
-        return [self.at(slot) for slot in slots[np.lexsort((-number[slots], -closed[slots]))[:limit]]]
 
     def at(self, slot: int) -> Issue:
         issue = self._store.issue(int(self.columns["number"][slot]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,14 +37,11 @@ def profile(index: IssueIndex, embedder: Embedder, issue: Issue) -> Profile:
     key = issue.order, issue.title, issue.body
     if key not in index.memo:
         title, words = index.own_title(issue), index.own_words(issue)
-        prose, code = (_URL.sub("", part[:1000]) for part in prose_and_code(words))
-        sentences = f"{_URL.sub('', title)}. {prose}"
-        latin = " ".join(_LATIN_WORD.findall(f"{sentences} {code}"))
-        foreign = 0 if sentences.isascii() else len(_OTHER_LETTER.findall(sentences)) / len(sentences)
+        latin, readable = _for_the_model(title, words)
         hashes, letters = _hashed(terms(f"{title} {words[:_READ]}")), f" {title[:_READ].casefold()} "
         index.memo[key] = Profile(
             embedder.embed(latin),
-            readable=max(0, 1 - 4 * foreign) if latin else 0,
+            readable,
             phrases=np.unique(hashes[:-1] << np.uint64(32) | hashes[1:]),
             spelling=np.unique(_hashed([letters[at : at + 4] for at in range(len(letters) - 3)])),
         )
@@ -53,10 +51,22 @@ def profile(index: IssueIndex, embedder: Embedder, issue: Issue) -> Profile:
 
 def profiles(index: IssueIndex, embedder: Embedder, slots: Slots) -> list[Profile]:
     known: dict[int, Profile] = index.memo.setdefault("profiles", {})
-    for slot in slots.tolist():
-        if slot not in known:
-            known[slot] = profile(index, embedder, index.at(slot))
+    if missing := {slot: index.at(slot) for slot in slots.tolist() if slot not in known}:
+        embedder.prepare(
+            [_for_the_model(index.own_title(i), index.own_words(i))[0] for i in missing.values()]
+        )
+        known |= {slot: profile(index, embedder, issue) for slot, issue in missing.items()}
     return [known[slot] for slot in slots.tolist()]
+
+
+@lru_cache(maxsize=128)
+def _for_the_model(title: str, words: str) -> tuple[str, float]:
+    """The text to embed, and how readable the issue is."""
+    prose, code = (_URL.sub("", part[:1000]) for part in prose_and_code(words))
+    sentences = f"{_URL.sub('', title)}. {prose}"
+    latin = " ".join(_LATIN_WORD.findall(f"{sentences} {code}"))
+    foreign = 0 if sentences.isascii() else len(_OTHER_LETTER.findall(sentences)) / len(sentences)
+    return latin, max(0, 1 - 4 * foreign) if latin else 0
 
 
 def meaning(query: Profile, others: list[Profile], otherwise: Floats, *, centred: bool = False) -> Floats:
