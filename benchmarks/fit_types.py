@@ -21,8 +21,8 @@ from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table
 from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.index import IssueIndex
 from triage.evidence.similar import find_neighbours
+from triage.judges.guess import WEIGHTS_FILE, Clues, gather_clues, weigh
 from triage.judges.habits import KINDS
-from triage.judges.local import WEIGHTS_FILE, Clues, gather_clues, weigh
 from triage.models import IssueType
 
 LABELS: dict[str, IssueType] = {

@@ -11,6 +11,7 @@ import pytest
 from tests.harness import Harness
 from tests.standins.runner import ROOT, process_environment, schedule
 from triage.tracker import archive
+from triage.tracker.cache import Cache
 
 
 def fill(repo, count):
@@ -153,6 +154,14 @@ def test_a_bad_cache_changes_no_decision(repo, damage, event):
     DAMAGE[damage](cache, repo)
     step = repo.triage(twin, cache_dir=cache) if event == "opened" else repo.sweep(cache_dir=cache)
     assert (step.status, step.records[0]["similar"], twin.duplicate_of) == (0, [1], original.number), step.log
+
+
+def test_a_cache_that_another_run_holds_is_left_alone(repo):
+    _, twin = repo.twins()
+    held = Cache(repo.folder / "cache", f"{repo.github.url}/{repo.world.name}")
+    step = repo.sweep(cache_dir=repo.folder / "cache")
+    held.close(save=False)
+    assert (step.status, twin.duplicate_of) == (0, 1) and "another run has it" in step.log
 
 
 def test_nothing_is_written_on_the_caches_word(repo):

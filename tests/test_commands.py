@@ -45,9 +45,22 @@ def test_the_demo_needs_no_key_and_gets_the_obvious_right(live):
         (16, "question"),
     ]
     assert (records[0]["similar"][0], records[0]["closed"]) == (6, False)
+    assert "restor" in records[0]["file"], "a few unrelated fixes must not outvote the issue's own words"
     assert (records[1]["file"], records[1]["assignee"]) == ("stowaway/storage/s3.py", "demo-storage-1")
     assert live.github.requests == live.claude.requests == live.slack.requests == []
     assert "#14 Crash when the bucket name has a dot" in live.cli("run", *ON_DEMO, *LOCAL).stdout
+
+
+def test_a_checkout_stands_in_for_the_repository_but_its_links_are_not_followed(live, tmp_path):
+    checkout = tmp_path / "checkout"
+    files = {"CODEOWNERS": "*.py @inside", ".github/triage.yml": "priority: false", "stowaway/storage/s3.py": ""}
+    for path, text in files.items():
+        (checkout / path).parent.mkdir(parents=True, exist_ok=True)
+        (checkout / path).write_text(text)
+    (tmp_path / "outside").write_text("* @outside")
+    (checkout / ".github/CODEOWNERS").symlink_to(tmp_path / "outside")
+    (record,) = rows(live.cli("run", "14", *ON_DEMO[:2], "--checkout", checkout, *LOCAL, "--json"))
+    assert (record["assignee"], record["priority"]) == ("inside", None)
 
 
 def test_a_named_issue_is_shown_as_it_arrived(live):
@@ -74,6 +87,7 @@ def test_it_writes_only_with_apply(live):
         (("run", *ON_DEMO, "--apply"), 2, "needs --repo"),
         (("run", "--repo", "acme/widgets", *LOCAL, "--apply"), 2, "only previews"),
         (("backtest", *ON_DEMO), 2, "--last N"),
+        (("run", *ON_DEMO, "--model-dir", "examples"), 2, "Put tokenizer.json"),
         (("export", "--repo", "acme/widgets", "-o", "no/such/folder/x"), 2, "Cannot write"),
     ],
 )

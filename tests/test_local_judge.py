@@ -5,7 +5,7 @@ import pytest
 from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.index import IssueIndex
 from triage.evidence.similar import find_neighbours
-from triage.judges.local import guess_priority, guess_type
+from triage.judges.guess import guess_priority, guess_type
 from triage.models import Issue
 
 EXAMPLES = {

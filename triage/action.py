@@ -11,12 +11,13 @@ from triage import commands
 from triage.clock import Deadline
 from triage.errors import FixInput, TriageError
 from triage.event import BUTTON_INPUTS, Event
+from triage.local_files import LocalFiles
 from triage.models import Outcome
 from triage.report.document import Block, Paragraph, with_code
 from triage.report.markdown import render_markdown
 from triage.report.text import no_commands, one_line, record_fields, safe_json
 from triage.settings import Secrets, Settings
-from triage.workbench import LocalFiles, Workbench
+from triage.workbench import Workbench
 
 INPUTS = (
     *("command", "issue", "since", "last", "dry_run", "max_issues", "time_limit", "config", "cache_dir"),
@@ -127,7 +128,7 @@ def _execute(event: Event, bench: Workbench, runner: Runner) -> int:
         for warning in outcome.warnings:
             runner.annotate("warning", warning)
         runner.summarise(result.report())
-    return 1 if outcome.failed else 0
+    return outcome.exit_status
 
 
 def _log_decisions(outcome: Outcome, runner: Runner) -> None:

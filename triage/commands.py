@@ -10,7 +10,8 @@ from typing import Any
 from triage.report.document import Block
 from triage.report.summary import run_report
 from triage.report.text import record_fields
-from triage.run import Run, Trigger
+from triage.run import Run
+from triage.selection import Trigger
 from triage.workbench import Workbench
 
 AUDITED = timedelta(days=30)

@@ -35,7 +35,7 @@ def _handle(name: str) -> str:
 
 
 def _one_or_many(value: Any) -> Any:
-    return re.split(r"\s*,\s*", value.strip()) if isinstance(value, str) else value
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
 
 def _lower(value: Any) -> Any:

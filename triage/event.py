@@ -8,7 +8,7 @@ from typing import Any
 from triage.errors import FixInput
 from triage.inputs import MB, read_text
 from triage.policy.comments import is_appeal
-from triage.run import Trigger
+from triage.selection import Trigger
 
 MAX_PAYLOAD = 25 * MB  # GitHub's own limit
 BUTTON_INPUTS = ("command", "issue", "since", "last")

@@ -176,7 +176,12 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     searched: tuple[int, int] | None = None  # issues searched, of all that the tracker has
     usage: Usage = field(default_factory=Usage)
+    bad_input: bool = False
 
     @property
     def failed(self) -> bool:
         return bool(self.failures or self.errors)
+
+    @property
+    def exit_status(self) -> int:
+        return 2 if self.bad_input else int(self.failed)

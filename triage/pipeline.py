@@ -70,6 +70,7 @@ class Pipeline:
                 self.outcome.failures[number] = str(fault)
             except (StopRun, FixInput) as stop:
                 self.outcome.errors.append(str(stop))
+                self.outcome.bad_input = isinstance(stop, FixInput)
                 self.outcome.left.append(number)
                 break
             except Exception as fault:  # one bad issue must not stop the rest

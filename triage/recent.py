@@ -6,7 +6,6 @@ from triage.policy.history import History, Rules
 from triage.tracker.base import Tracker
 
 HOUR = timedelta(hours=1)
-OUR_REASONS = ("duplicate", "not_planned")  # the second on servers without the first
 
 
 class RecentCloses:
@@ -25,7 +24,8 @@ class RecentCloses:
         if self._replay:
             return 0
         glances = self._tracker.survey(now - HOUR)
-        numbers = [glance.number for glance in glances if glance.close_reason in (*OUR_REASONS, "reopened")]
+        reasons = (*self._tracker.repository.our_close_reasons, "reopened")
+        numbers = [glance.number for glance in glances if glance.close_reason in reasons]
         closes = {
             n: History(found, self._rules).we_closed_at for n, found in self._tracker.read(numbers).items()
         }

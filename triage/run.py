@@ -1,18 +1,17 @@
-"""`run`: selects the issues for this trigger, sends them down the pipeline, and tells Slack."""
+"""`run`: sends the selected issues down the pipeline, within the rate limit, and tells Slack."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from triage.errors import FixInput, RetryLater, StopRun
+from triage.errors import RetryLater, StopRun
 from triage.pipeline import Pipeline
-from triage.policy.due import SETTLING, catch_up_from, needs_verdict, start_of, why_not_due
+from triage.policy.due import needs_verdict, start_of
 from triage.policy.history import History, Rules
-from triage.recent import OUR_REASONS
 from triage.report.digest import Digest, alert, digest_of, window_of
-from triage.snapshots import Glance, Repository
+from triage.selection import Trigger, select
+from triage.snapshots import Repository
 from triage.tracker.base import Tracker
 from triage.tracker.file import read_tracker
 from triage.workbench import Workbench
@@ -25,13 +24,6 @@ if TYPE_CHECKING:
 SINGLE_RUN_RESERVE = 300
 SWEEP_RESERVE = 100
 POINTS_AN_ISSUE = 6
-
-
-@dataclass(frozen=True)
-class Trigger:
-    kind: Literal["opened", "appeal", "named", "sweep", "schedule"]
-    numbers: tuple[int, ...] = ()
-    cron: str | None = None
 
 
 class Run:
@@ -107,52 +99,13 @@ class Run:
             self._bench.messages.warm_up()
 
     def _select(self, tracker: Tracker, rules: Rules, start: datetime) -> list[History]:
-        trigger, skipped = self._trigger, self._outcome.skipped
-        numbers = trigger.numbers or self._worth_reading(tracker, rules, start)
-        found = tracker.read(numbers)
-        missing = [number for number in trigger.numbers if number not in found]
-        if missing and trigger.kind == "named":
-            raise FixInput(
-                f"{tracker.repository.name} has no issue {missing[0]}. Pull requests are not triaged."
-            )
-        skipped.update(dict.fromkeys(missing, "it was deleted or transferred"))
-        due = []
-        for history in sorted((History(s, rules) for s in found.values()), key=lambda h: h.issue.order):
-            if not (reason := self._why_skip(history, start)):
-                due.append(history)
-            elif trigger.numbers:
-                skipped[history.issue.number] = reason
-        due.sort(key=lambda history: not history.closed_by_us)  # appeals are never kept waiting by the cap
-        limit = max(self._settings.max_issues, len(trigger.numbers))
+        since = self._settings.since_at(tracker.now())
+        due, self._outcome.skipped = select(self._trigger, tracker, rules, start, since)
+        limit = max(self._settings.max_issues, len(self._trigger.numbers))
         if left := [history.issue.number for history in due[limit:]]:
             self._outcome.left += left
             self._bench.warn(f"More issues are due than `max-issues` ({limit}) allows.")
         return due[:limit]
-
-    def _why_skip(self, history: History, start: datetime) -> str | None:
-        if history.snapshot.locked:
-            return "it is locked"
-        if self._trigger.kind == "named" or history.appealed:
-            return None
-        if self._trigger.kind == "appeal":
-            return "`/reopen` works only for the reporter or a maintainer, on an issue that the action closed"
-        return None if history.closed_by_us and not history.marked else why_not_due(history, start)
-
-    def _worth_reading(self, tracker: Tracker, rules: Rules, start: datetime) -> list[int]:
-        now = tracker.now()
-        catch_up = catch_up_from(start, now)
-        since = self._settings.since_at(now) or catch_up
-        newest = now - SETTLING if self._trigger.kind == "schedule" else None
-
-        def worth_it(glance: Glance) -> bool:
-            if not glance.is_open:
-                return glance.close_reason in OUR_REASONS and glance.updated_at >= catch_up
-            settled = newest is None or glance.created_at <= newest
-            return (
-                settled and glance.updated_at >= since and not any(map(rules.labels.is_mark, glance.labels))
-            )
-
-        return [glance.number for glance in tracker.survey(min(since, catch_up)) if worth_it(glance)]
 
     def _work(self, pipeline: Pipeline, due: list[History]) -> None:
         pipeline.named = self._trigger.kind == "named"

@@ -89,3 +89,4 @@ class Repository:
     codeowners: str | None = None
     form_labels: frozenset[str] = frozenset()  # declared by issue templates; case-folded
     form_types: frozenset[str] = frozenset()
+    our_close_reasons: tuple[str, ...] = ("duplicate",)

@@ -12,14 +12,15 @@ import typer
 from triage import commands
 from triage.clock import Clock, Deadline
 from triage.errors import FixInput, TriageError
+from triage.local_files import LocalFiles
 from triage.report.document import Paragraph, with_code
 from triage.report.summary import notices
 from triage.report.terminal import ProgressBars, show
 from triage.report.text import plural, safe_json
-from triage.run import Trigger
+from triage.selection import Trigger
 from triage.settings import Secrets, Settings
 from triage.snapshots import Repository
-from triage.workbench import LocalFiles, Workbench
+from triage.workbench import Workbench
 
 _FILES = ("issues", "checkout", "tree", "codeowners", "config", "model_dir")
 
@@ -41,7 +42,7 @@ def execute(command: str, options: dict[str, Any]) -> int:
                 show(notices(bench.outcome, Repository("")), hide, stderr=True)
             else:
                 show(result.report(), hide)
-        return 1 if bench.outcome.failed else 0
+        return bench.outcome.exit_status
     except TriageError as error:
         show([Paragraph(with_code(str(error)), "error")], hide, stderr=True)
         return 2 if isinstance(error, FixInput) else 1

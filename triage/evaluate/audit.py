@@ -42,9 +42,7 @@ class Audit:
 
 def audit(tracker: Tracker, rules: Rules, since: datetime) -> Audit:
     result = Audit()
-    marked = [
-        glance.number for glance in tracker.survey(since) if any(map(rules.labels.is_mark, glance.labels))
-    ]
+    marked = [glance.number for glance in tracker.survey(since) if rules.labels.has_mark(glance.labels)]
     for number, snapshot in tracker.read(marked[-MAX_ISSUES:]).items():
         history = History(snapshot, rules)
         if history.marked_at and history.marked_at >= since:

@@ -58,7 +58,7 @@ def check(bench: Workbench) -> tuple[str, list[Finding]]:
     if rules.config.assignment:
         codeowners = CodeOwners(tracker.repository.codeowners)
         findings += _codeowners(
-            codeowners, bench.files.paths() or project_files(tracker, bench.files.checkout), rules
+            codeowners, bench.files.paths or project_files(tracker, bench.files.checkout), rules
         )
         findings += _owners(codeowners, tracker, github, rules.config)
     findings += _permissions(github) if github else []

@@ -13,6 +13,7 @@ from triage.inputs import MB, too_large
 LOCATIONS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")  # the first one found is used
 MAX_BYTES = 3 * MB  # GitHub's own limit
 
+_LONGEST = 4096  # no path is longer
 _WORD = re.compile(r"(?:\\.|\S)+")
 _OWNER = re.compile(r"@[A-Za-z0-9][\w-]*(/[\w.-]+)?|[^@\s]+@[^@\s.]+\.[^@\s]+", re.ASCII)
 _TOKEN = re.compile(r"\\.|.", re.DOTALL)
@@ -37,7 +38,13 @@ class Rule:
         # `docs/*` means direct children; any other match of a folder covers what is inside it.
         return segments if parts[-1] == "*" else [*segments, None]
 
+    @cached_property
+    def _longest_literal(self) -> str:
+        return max(re.split(r"[*?/\\]", self.pattern), key=len)
+
     def matches(self, path: str) -> bool:
+        if self._longest_literal not in path:  # saves compiling nearly every pattern
+            return False
         names = path.split("/")
         reached = {0}  # how many of the names the segments so far can have used up
         for segment in self._segments:
@@ -82,7 +89,7 @@ class CodeOwners:
             return
         pattern, *owners = words
         wrong = next((owner for owner in owners if not _OWNER.fullmatch(owner)), None)
-        if pattern.startswith(("!", "\\#")) or "***" in pattern or not pattern.strip("/"):
+        if pattern.startswith(("!", "\\#")) or "***" in pattern or not 0 < len(pattern.strip("/")) < _LONGEST:
             self.invalid.append((number, f"GitHub does not support the pattern `{pattern:.80}`"))
         elif wrong:
             self.invalid.append((number, f"`{wrong:.80}` is not @user, @org/team or an e-mail address"))

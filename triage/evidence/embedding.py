@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-DIMENSIONS = 384
 MAX_TOKENS = 96
 _LAST_SYMBOL = 1100  # lower token ids are markers, punctuation and single letters, which say little
 _TIMEOUT = (10, 60)  # seconds to connect, and between bytes

@@ -19,7 +19,7 @@ from triage.evidence.index import IssueIndex
 from triage.evidence.mentions import FileMention, Name, find_mentions
 from triage.evidence.path_words import PathWords, path_terms, rarities
 from triage.evidence.search import Floats, Slots
-from triage.evidence.similar import fixed_neighbours
+from triage.evidence.similar import fixed_before, fixed_neighbours
 from triage.evidence.text import prose, shorten, terms, visible
 from triage.evidence.tree import SourceTree
 from triage.models import Issue, Similar
@@ -30,6 +30,7 @@ MAX_FIXES = 40  # more gain nothing, and each costs an embedding
 _SEARCHED_CHARACTERS = 4000
 _CANDIDATES = 40  # from each kind of evidence
 _SHARPNESS = 6  # how far the most alike issues outvote the rest
+_LONG_HISTORY = 80  # fixes
 _HALF_VOTE_DAYS = 90
 _FAINT_VOTE = 0.003  # above this share, votes count by their logarithm
 _CODE_SPAN = re.compile(r"`([^`\n]{1,100})`")
@@ -99,6 +100,9 @@ class FileSignals:
         # The first bit of evidence of a kind is worth more than the next.
         signals = {name: np.sqrt(values) for name, values in signals.items()}
         signals["votes"] = np.log1p(votes[files] / _FAINT_VOTE)
+        # Among few fixes even the most alike is likely to be about something else.
+        trust = min(1, math.sqrt(np.count_nonzero(fixed_before(index, issue, now)) / _LONG_HISTORY))
+        signals |= {name: trust * signals[name] for name in ("votes", "folder_votes")}
         return Candidates(files, signals, self._areas[files], fixed_by[files], len(precedents))
 
     def _mentioned(self, text: str) -> dict[str, Floats]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
+from numpy.typing import NDArray
 
 from triage.evidence.embedding import Embedder
 from triage.evidence.index import IssueIndex
@@ -43,8 +44,13 @@ def fixed_neighbours(
     index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, limit: int
 ) -> list[Similar]:
     """The most alike earlier issues that a change had fixed by `now`."""
+    text = _text_score(search(index, issue)) * fixed_before(index, issue, now)
+    return _most_alike(index, embedder, issue, now, text, limit)
+
+
+def fixed_before(index: IssueIndex, issue: Issue, now: datetime) -> NDArray[np.bool_]:
     fixed = (column(index, "fixed") > 0) & (column(index, "closed") <= now.timestamp())
-    return _most_alike(index, embedder, issue, now, _text_score(search(index, issue)) * fixed, limit)
+    return fixed & search(index, issue).earlier
 
 
 def _text_score(matches: Matches) -> Floats:

@@ -1,9 +1,8 @@
-"""Calls the Messages API on worker threads, and sorts its failures by what to do next."""
+"""Calls the Messages API on worker threads, and tries again within the deadline."""
 
 from __future__ import annotations
 
 import json
-import re
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,8 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from triage.clock import Deadline
-from triage.errors import AskPerson, RetryLater, StopRun, TriageError
+from triage.errors import AskPerson, StopRun
 from triage.judges import prices, providers
+from triage.judges.faults import TryAgain, explain, rejected_part
 from triage.models import Usage
 from triage.settings import Settings
 
@@ -26,15 +26,6 @@ TIMEOUT = 90.0  # seconds a call
 GRACE = 30.0  # how long a call may outlast the deadline
 
 Answer = TypeVar("Answer", bound=BaseModel)
-
-_SPENT = re.compile(r"spend_limit|credit balance|reached your specified|billing", re.IGNORECASE)
-_NO_MODEL = re.compile(r"model identifier|inference profile|end of its life|retired|deploymentnotfound", re.I)
-
-
-class _Again(RetryLater):
-    def __init__(self, message: str, after: float | None = None) -> None:
-        super().__init__(message)
-        self.after = after
 
 
 class Messages:
@@ -79,7 +70,7 @@ class Messages:
             except StopRun as stop:
                 self._stopped = stop
                 raise
-            except _Again as fault:
+            except TryAgain as fault:
                 pause = 2**attempt if fault.after is None else fault.after
                 if attempt == ATTEMPTS or not self._deadline.left or not self._deadline.wait(pause):
                     raise
@@ -107,7 +98,7 @@ class Messages:
         try:
             return self.warm_up().result()
         except Exception as error:
-            raise self._explain(error, "") from None
+            raise explain(error, "", self._settings.provider) from None
 
     def _send(self, model: str, request: dict[str, Any]) -> Any:
         """None means that the request must be built again, without what the provider rejected."""
@@ -120,10 +111,10 @@ class Messages:
                 **request,
             )
         except Exception as error:
-            if getattr(error, "status_code", None) == 400 and (part := _rejected_part(str(error), request)):
+            if getattr(error, "status_code", None) == 400 and (part := rejected_part(str(error), request)):
                 self._refused.add((model, part))
                 return None
-            raise self._explain(error, model) from None
+            raise explain(error, model, self._settings.provider) from None
 
     def probe(self, model: str) -> Future[anthropic.types.ModelInfo | None]:
         """Spends a few tokens to prove that the model answers. Only Anthropic's own API describes it."""
@@ -142,69 +133,6 @@ class Messages:
         except anthropic.APIError:
             return None  # a gateway need not serve this
         return info if isinstance(info, anthropic.types.ModelInfo) else None
-
-    def _explain(self, error: Exception, model: str) -> TriageError:
-        import anthropic
-
-        provider = self._settings.provider
-        for cause in (error, error.__cause__):
-            if isinstance(cause, TriageError):
-                return cause
-        if isinstance(error, anthropic.APIConnectionError):
-            timed_out = isinstance(error, anthropic.APITimeoutError)
-            return _Again("Claude did not answer in time." if timed_out else "Could not reach Claude.")
-        if isinstance(error, anthropic.APIStatusError):
-            return _explain_status(error, model, provider)
-        if isinstance(error, anthropic.WorkloadIdentityError):
-            if error.status_code is None or error.status_code == 429 or error.status_code >= 500:
-                return _Again("Keyless sign-in to Anthropic failed for now.")
-            return StopRun(
-                f"Anthropic refused the keyless sign-in ({error.status_code}). "
-                "Check that the federation rule matches this repository, and the ids in the workflow."
-            )
-        if isinstance(error, json.JSONDecodeError):
-            return _Again("Claude's reply was not JSON.")
-        if isinstance(error, ImportError) or type(error).__name__ == "MissingDependencyError":
-            return StopRun(
-                f'The {provider} provider needs more packages. Install with the extra: ".[{provider}]".'
-            )
-        # The cloud clients pass on whatever their credential libraries raise.
-        return StopRun(f"Could not sign in to {provider}: {type(error).__name__}: {error!s:.300}")
-
-
-def _explain_status(error: anthropic.APIStatusError, model: str, provider: str) -> TriageError:
-    status = error.status_code
-    body = error.body if isinstance(error.body, dict) else {}
-    inner = body.get("error")
-    said = str((inner if isinstance(inner, dict) else body).get("message") or "no message")[:300]
-    if status == 402 or _SPENT.search(f"{error.error_code} {said if status == 400 else ''}"):
-        return StopRun(f"The Claude account's credit or spend limit is used up. Raise it. ({status}: {said})")
-    if status in (401, 403):
-        return StopRun(
-            f"The {provider} credentials were rejected. Check the key or the role. ({status}: {said})"
-        )
-    if status in (404, 410) or (status == 400 and _NO_MODEL.search(said)):
-        return StopRun(
-            f"The model {model} is retired, misspelt or not offered here. "
-            f"Change `model` or `duplicate-model`, or check the base URL. ({status}: {said})"
-        )
-    if status == 400 and "content filter" in said.lower():
-        return AskPerson("The provider's content filter blocked the answer.")
-    message = f"Claude answered {status}: {said}"
-    if status in (408, 409, 429) or status >= 500:
-        after = error.response.headers.get("retry-after", "")
-        return _Again(message, float(after) if re.fullmatch(r"\d+(\.\d+)?", after) else None)
-    return RetryLater(message)
-
-
-def _rejected_part(message: str, request: dict[str, Any]) -> str | None:
-    """Some providers and models lack effort or structured output, and their names do not show which."""
-    sent = request.get("output_config", {})
-    if "effort" in sent and "effort" in message:
-        return "effort"
-    if re.search(r"output_config|output.format|structured.output", message, re.IGNORECASE):
-        return next((part for part in ("format", "effort") if part in sent), None)
-    return None
 
 
 @cache
@@ -231,9 +159,9 @@ def _read(reply: Any, shape: type[Answer]) -> Answer:
     if stop == "refusal":
         raise AskPerson("The model declined to judge this issue.")
     if stop != "end_turn":
-        raise _Again(f"Claude's answer was cut off or malformed (stop reason: {stop}).", after=0)
+        raise TryAgain(f"Claude's answer was cut off or malformed (stop reason: {stop}).", after=0)
     text = "".join(block.text or "" for block in reply.content or () if block.type == "text")
     try:
         return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])  # it may be fenced
     except ValidationError:
-        raise _Again("Claude's answer did not fit the schema.", after=0) from None
+        raise TryAgain("Claude's answer did not fit the schema.", after=0) from None

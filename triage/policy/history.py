@@ -39,7 +39,7 @@ class History:
         self.rules = rules
         labels, account = rules.labels, rules.repository.account
         marks = [event for event in self.events("labeled") if labels.is_mark(event.subject)]
-        self.marked = bool(marks) or any(map(labels.is_mark, self.issue.labels))
+        self.marked = bool(marks) or labels.has_mark(self.issue.labels)
         self.marked_at = marks[0].at if marks else None
 
         # Whoever put the mark on was the action then, even if it has another token now.

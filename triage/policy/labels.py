@@ -160,6 +160,9 @@ class Vocabulary:
     def is_mark(self, label: str) -> bool:
         return label.casefold() in (self.mark.casefold(), MARK)
 
+    def has_mark(self, labels: Sequence[str]) -> bool:
+        return any(map(self.is_mark, labels))
+
     def type_of(self, labels: Sequence[str]) -> IssueType | None:
         """An issue's type, if its labels name exactly one."""
         kinds = {kind for label in labels if self.is_type(label) and (kind := self.as_type(label))}

@@ -66,7 +66,7 @@ def digest_of(
     numbers = {record.number for record in outcome.records if rules.labels.mark in record.labels_added}
     if window:
         arrived = (g for g in tracker.survey(window[0]) if window[0] <= g.created_at < window[1])
-        numbers.update(glance.number for glance in arrived if any(map(rules.labels.is_mark, glance.labels)))
+        numbers.update(glance.number for glance in arrived if rules.labels.has_mark(glance.labels))
     for number, snapshot in sorted(tracker.read(sorted(numbers)).items()):
         history = History(snapshot, rules)
         if not history.marked:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
 import shutil
 import sqlite3
@@ -10,8 +9,8 @@ import zlib
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import IO
 
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from triage.evidence.index import FORMAT, IssueIndex
@@ -38,14 +37,14 @@ class Cache:
         self.problem: str | None = None
         self._repository_id: str | None = None
         self._folder: Path | None = None
-        self._lock: IO[str] | None = None
+        self._lock: BaseFileLock | None = None
         self._index: IssueIndex | None = None
         if directory is not None:
             try:
                 self._open(directory, hashlib.sha256(key.casefold().encode()).hexdigest()[:16])
             except OSError as error:
                 self._folder = None
-                busy = isinstance(error, BlockingIOError)
+                busy = isinstance(error, Timeout)
                 self.problem = f"The cache is not used: {'another run has it' if busy else error.strerror}."
 
     def _open(self, directory: Path, name: str) -> None:
@@ -55,8 +54,8 @@ class Cache:
         for path in (lock, self._folder):
             if path.is_symlink():
                 path.unlink()
-        self._lock = lock.open("a")
-        fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        self._lock = FileLock(lock, blocking=False)
+        self._lock.acquire()
         try:
             manifest = _Manifest.model_validate_json((self._folder / "manifest.json").read_bytes())
             if manifest.format == FORMAT and manifest.checksums == self._checksums():
@@ -123,4 +122,4 @@ class Cache:
                 for path in self._folder.rglob("*"):  # the container is root; the step that saves is not
                     path.chmod(0o755 if path.is_dir() else 0o644)
         if self._lock:
-            self._lock.close()
+            self._lock.release()

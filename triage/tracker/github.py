@@ -91,6 +91,8 @@ class GitHub:
             *parse.declared_by_templates(
                 (e["name"], (e["object"] or {}).get("text") or "") for e in templates
             ),
+            # A server too old for issue types may also lack the duplicate close.
+            our_close_reasons=("duplicate",) if "issueTypes" in found else ("duplicate", "not_planned"),
         )
         self._read_ahead = {issue: self._snapshot(found["issue"], issue)} if issue is not None else {}
         self.first_page = self._page(found) if issue is not None else None
