@@ -16,7 +16,7 @@ from benchmarks.rig import Rig, measure, multiplied, typical
 from tests.standins.claude import is_second_opinion
 from tests.standins.runner import opened, schedule
 from triage.evidence.embedding import default_model_folder, fetch_model
-from triage.tracker.file import TrackerFile, read_tracker
+from triage.tracker.file import TrackerFile, read_tracker, write_tracker
 from triage.tracker.transport import WRITE_GAP
 
 RUNS = 7
@@ -105,11 +105,12 @@ class Benchmark:
         self.paths = own
 
     def backtest(self):
-        rig = Rig(self.scratch / "backtest", TrackerFile(self.new), [])
-        arguments = ("backtest", "--provider", "local", "--issues", self.file, "--tree", self.tree)
+        rig, half = Rig(self.scratch / "backtest", TrackerFile(self.new), []), self.scratch / "half.jsonl"
         total = len(self.history.issues) + HELD_BACK
-        self.show(f"`triage backtest --last {total // 2}`, local", rig.cli(*arguments, "--last", total // 2))
-        self.show(f"`triage backtest` of all {total:,}, local", rig.cli(*arguments))
+        write_tracker(TrackerFile(self.history.issues[: total // 2], self.history.fixes), half)
+        for file, size in ((half, total // 2), (self.file, total)):
+            run = rig.cli("backtest", "--provider", "local", "--issues", file, "--tree", self.tree)
+            self.show(f"`triage backtest`, local, {size:,} issues", run)
 
     def huge(self):
         history = multiplied(self.history, 10)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
@@ -166,11 +167,7 @@ def _around_error(line: str, room: int) -> str:
 
 def terms(text: str) -> list[str]:
     """Search terms: stems, identifiers whole and in parts, and character pairs where there are no spaces."""
-    found: list[str] = []
-    for chunk in text.split():
-        # Long chunks, such as whole Chinese paragraphs, would only bloat the cache.
-        found += _cached_terms_of(chunk) if len(chunk) < 40 else _terms_of(chunk)
-    return found
+    return list(chain.from_iterable(map(_TERMS.__getitem__, text.split())))
 
 
 def _terms_of(chunk: str) -> tuple[str, ...]:
@@ -193,7 +190,19 @@ def _terms_of(chunk: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-_cached_terms_of = lru_cache(maxsize=1 << 16)(_terms_of)
+class _TermsByChunk(dict[str, tuple[str, ...]]):
+    """A cache whose hits run no Python, which is most of the cost of indexing a tracker."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        found = _terms_of(chunk)
+        if len(self) > 1 << 17:
+            self.clear()
+        if len(chunk) < 40:  # longer ones, such as whole Chinese paragraphs, seldom recur
+            self[chunk] = found
+        return found
+
+
+_TERMS = _TermsByChunk()
 
 
 @lru_cache(maxsize=1 << 16)
