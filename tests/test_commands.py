@@ -53,7 +53,11 @@ def test_the_demo_needs_no_key_and_gets_the_obvious_right(live):
 
 def test_a_checkout_stands_in_for_the_repository_but_its_links_are_not_followed(live, tmp_path):
     checkout = tmp_path / "checkout"
-    files = {"CODEOWNERS": "*.py @inside", ".github/triage.yml": "priority: false", "stowaway/storage/s3.py": ""}
+    files = {
+        "CODEOWNERS": "*.py @inside",
+        ".github/triage.yml": "priority: false",
+        "stowaway/storage/s3.py": "",
+    }
     for path, text in files.items():
         (checkout / path).parent.mkdir(parents=True, exist_ok=True)
         (checkout / path).write_text(text)

@@ -52,7 +52,9 @@ def _execute(command: str, options: dict[str, Any]) -> None:
 
 @app.command()
 def run(
-    numbers: Annotated[list[str] | None, typer.Argument(metavar="[NUMBER]...", show_default=False)] = None,
+    numbers: Annotated[
+        list[str] | None, typer.Argument(metavar="NUMBER", help="Issues to triage.", show_default=False)
+    ] = None,
     repo: Repo = None,
     issues: Issues = None,
     apply: Annotated[

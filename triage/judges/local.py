@@ -27,4 +27,8 @@ class LocalJudge:
         )
 
     async def compare(self, case: Case, original: Issue, usage: Usage) -> Opinion:
-        return Opinion(True, round(case.evidence.similar[0].score, 3), "Judged locally, by likeness alone.")
+        return Opinion(
+            True,
+            round(case.evidence.similar[0].score, 3),
+            "That is likeness alone: a sibling task scores as high.",
+        )

@@ -21,8 +21,8 @@ PRICES = {
     "claude-haiku-4-5": Price(1, 5, 1.25, 0.10),
 }
 
-# For estimates: an average issue's two calls. Output includes thinking at low effort.
-FIRST_CALL = Usage(1, input_tokens=2100, cache_read_tokens=1000, output_tokens=400)
+# For estimates: an average issue's two calls, as docs/performance.md works them out.
+FIRST_CALL = Usage(1, input_tokens=1750, cache_read_tokens=1150, output_tokens=400)
 SECOND_CALL = Usage(1, input_tokens=1800, output_tokens=500)
 SHARE_COMPARED = 0.2
 
