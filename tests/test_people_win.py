@@ -29,6 +29,7 @@ KEPT_OPEN = [
         lambda w, original, twin: w.edit(original, title=CRASH),
     ),
     ("the reporter cites the original", lambda w, original, twin: w.edit(twin, twin.body + " Unlike #1.")),
+    ("the reporter cites the original", lambda w, original, twin: w.comment(twin, "Not #1.", by=twin.author)),
     ("its author is a maintainer", lambda w, original, twin: w.writers.add(twin.author)),
     ("someone has engaged with it", lambda w, original, twin: w.comment(twin, "Same here", by="passer-by")),
     ("someone has engaged with it", lambda w, original, twin: w.label(twin, "confirmed")),
@@ -119,12 +120,7 @@ def test_a_newer_issue_is_never_the_original(repo):
 
 def test_twins_in_one_sweep_leave_the_oldest_open_and_make_no_chain(repo):
     first, second, third = (repo.crash(hours=hours, author=f"reporter-{hours}") for hours in (3, 2, 1))
-
-    def name_the_nearest_twin(request):
-        twin = 2 if '<i number="2"' in request.json["messages"][0]["content"] else 1
-        repo.claude.verdicts[CRASH] = {"duplicate_of": twin}
-
-    repo.claude.intercept = name_the_nearest_twin
+    repo.claude.verdicts[CRASH] = lambda shown: {"duplicate_of": 2 if '<i number="2"' in shown else 1}
     repo.sweep()
     assert [(i.is_open, i.duplicate_of) for i in (first, second, third)] == [
         (True, None),

@@ -123,6 +123,7 @@ class Claude(StandIn):
         (title,) = titles(request)
         kind = next((kind for kind, words in _TYPE_WORDS.items() if re.search(words, title, re.I)), "bug")
         shown = re.findall(r'<i number="(\d+)"[^>]*>(.*?)(?: \| .*)?</i>', prompt(request))
+        override = self.verdicts.get(title, {})
         return {
             "evidence": f"The stand-in read the title as {kind}.",
             "type": kind,
@@ -134,7 +135,7 @@ class Claude(StandIn):
             "file": 1 if '<f id="1">' in prompt(request) else 0,
             "duplicate_of": min((int(n) for n, other in shown if html.unescape(other) == title), default=0),
             "extra_labels": [],
-        } | self.verdicts.get(title, {})
+        } | (override(prompt(request)) if callable(override) else override)
 
     def _opinion(self, request):
         original, new = titles(request)

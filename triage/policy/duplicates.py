@@ -111,7 +111,7 @@ def _facts_against(
         "the original was edited after this issue was opened": any(
             at and at >= issue.created_at for at in edits
         ),
-        "the reporter cites the original": _cites(issue, other.number),
+        "the reporter cites the original": _cites(history, other.number),
         "someone has engaged with it": history.engaged,
         "it was reopened": history.reopened,
         "it is already linked with a duplicate": bool(history.events("marked_duplicate")),
@@ -127,10 +127,13 @@ def _facts_against(
     return []
 
 
-def _cites(issue: Issue, number: int) -> bool:
-    return bool(
-        re.search(rf"(#|/issues/|\bGH-|\bissue ){number}(?!\d)", f"{issue.title}\n{issue.body}", re.I)
+def _cites(history: History, number: int) -> bool:
+    issue = history.issue
+    remarks = (
+        e.subject for e in history.events("commented") if e.actor == issue.author and not history.is_ours(e)
     )
+    said = "\n".join((issue.title, issue.body, *remarks))
+    return bool(re.search(rf"(#|/issues/|\bGH-|\bissue ){number}(?!\d)", said, re.IGNORECASE))
 
 
 def _kind(classified: Classification, original: History) -> NoteKind:
