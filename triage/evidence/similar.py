@@ -69,7 +69,8 @@ def _most_alike(
 
 def _likeness(index: IssueIndex, embedder: Embedder, issue: Issue, slots: Slots, words: Floats) -> Floats:
     cosines = meaning(profile(index, embedder, issue), profiles(index, embedder, slots), words)
-    return (words + np.clip(cosines, 0, 1)) / 2
+    likeness: Floats = (words + np.clip(cosines, 0, 1)) / 2
+    return likeness
 
 
 def _as_similar(index: IssueIndex, slots: Slots, scores: Floats, now: datetime) -> list[Similar]:
