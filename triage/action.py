@@ -66,10 +66,9 @@ def main(environment: Mapping[str, str], deadline: Deadline) -> int:
     except TriageError as error:
         runner.annotate("error", str(error))
         runner.summarise([Paragraph(with_code(str(error)), "error")])
-        return 2 if isinstance(error, FixInput) else 1
-    except (
-        Exception
-    ) as error:  # its text may hold a secret or a reporter's words, so it is not left to Python
+        return error.exit_status
+    except Exception as error:
+        # Its text may hold a secret or a reporter's words, so it is not left to Python to print.
         for line in traceback.format_exc().splitlines():
             runner.log(line)
         runner.annotate("error", f"Unexpected {type(error).__name__}. Please report it, with this log.")

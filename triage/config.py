@@ -19,7 +19,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from triage.errors import FixInput
-from triage.inputs import KB, too_large
+from triage.inputs import KB, lowered, too_large
 from triage.models import PRIORITIES, TYPES, IssueType
 from triage.safe_yaml import KeyPath, load_yaml, plain_key
 
@@ -38,10 +38,6 @@ def _one_or_many(value: Any) -> Any:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
 
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 def _names_the_original(wording: str) -> str:
     if "{original}" not in wording:
         raise ValueError("include {original}, which becomes the link to the other issue")
@@ -49,7 +45,7 @@ def _names_the_original(wording: str) -> str:
 
 
 def _mode(value: Any) -> Any:
-    return {False: "off", True: "close"}[value] if isinstance(value, bool) else _lower(value)  # YAML's `off`
+    return {False: "off", True: "close"}[value] if isinstance(value, bool) else lowered(value)  # YAML's `off`
 
 
 def _described(value: Any) -> Any:
@@ -63,7 +59,7 @@ def _described(value: Any) -> Any:
 def _native(value: Any) -> Any:
     if isinstance(value, bool):
         return {"bug": "Bug", "feature": "Feature"} if value else {}
-    return {_lower(key): name for key, name in value.items()} if isinstance(value, dict) else value
+    return {lowered(key): name for key, name in value.items()} if isinstance(value, dict) else value
 
 
 def _team(value: Any) -> Any:

@@ -4,9 +4,13 @@
 class TriageError(Exception):
     """The message is written for the user and holds no secret."""
 
+    exit_status = 1
+
 
 class FixInput(TriageError):
     """A setting or a file is wrong. Say what to change, and write nothing."""
+
+    exit_status = 2
 
 
 class StopRun(TriageError):

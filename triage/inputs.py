@@ -1,13 +1,19 @@
-"""Reads the files that users hand over, within stated limits."""
+"""Reads what users hand over: files within stated limits, and words in any letter case."""
 
 import gzip
 import zlib
 from pathlib import Path
+from typing import Any
 
 from triage.errors import FixInput
 
 KB = 1024
 MB = 1024 * KB
+
+
+def lowered(value: Any) -> Any:
+    """For a validator: anything but text passes on, to be rejected by its own rule."""
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 def too_large(name: object, limit: int) -> FixInput:

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from triage.errors import FixInput
+from triage.inputs import lowered
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?) *(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?( ago)?")
@@ -101,7 +102,7 @@ def _repository(text: str) -> str:
     return name
 
 
-_lower = BeforeValidator(lambda text: text.lower())
+_lower = BeforeValidator(lowered)
 Url = Annotated[str, AfterValidator(_url)]
 Secret = Annotated[str, AfterValidator(_secret)]
 

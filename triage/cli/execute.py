@@ -12,6 +12,7 @@ import typer
 from triage import commands
 from triage.clock import Clock, Deadline
 from triage.errors import FixInput, TriageError
+from triage.evidence.embedding import user_cache_folder
 from triage.local_files import LocalFiles
 from triage.report.document import Paragraph, with_code
 from triage.report.summary import notices
@@ -45,7 +46,7 @@ def execute(command: str, options: dict[str, Any]) -> int:
         return bench.outcome.exit_status
     except TriageError as error:
         show([Paragraph(with_code(str(error)), "error")], hide, stderr=True)
-        return 2 if isinstance(error, FixInput) else 1
+        return error.exit_status
 
 
 def _settings(command: str, options: dict[str, Any]) -> Settings:
@@ -57,7 +58,7 @@ def _settings(command: str, options: dict[str, Any]) -> Settings:
     }
     given |= {"issue": " ".join(options.get("numbers") or ()), "dry_run": not options.get("apply")}
     if command == "run" and not given["cache_dir"]:
-        given["cache_dir"] = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "issue-triage")
+        given["cache_dir"] = user_cache_folder()
     settings = Settings.load(given, os.environ)
     if options.get("apply") and options["issues"]:
         raise FixInput("--apply writes to GitHub, so it needs --repo. A tracker file is only read.")

@@ -43,10 +43,14 @@ _FILES = {
 }
 
 
+def user_cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "issue-triage"
+
+
 def default_model_folder() -> Path:
     if folder := os.environ.get("TRIAGE_MODEL_DIR"):
         return Path(folder)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "issue-triage" / "model"
+    return user_cache_folder() / "model"
 
 
 def fetch_model(folder: Path, progress: Callable[[int, int], None] | None = None) -> Path:

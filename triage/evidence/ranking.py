@@ -34,9 +34,7 @@ class Candidates:
     features: dict[str, Floats]
 
     def scores(self, weights: dict[str, float]) -> Floats:
-        return sum(
-            (weight * self.features[name] for name, weight in weights.items()), np.zeros(len(self.slots))
-        )
+        return weighted_sum(self.features, weights, len(self.slots))
 
     def shortlist(self, weights: dict[str, float]) -> Candidates:
         at = np.argsort(-self.scores(weights), kind="stable")[:_SHORTLIST]
@@ -103,6 +101,10 @@ def by_original(candidates: Candidates, scores: Floats) -> list[int]:
     _, first, group = np.unique(candidates.originals[order], return_index=True, return_inverse=True)
     chances = np.bincount(group, np.exp(scores[order] - scores.max()))
     return [int(at) for at in order[first[np.lexsort((first, -chances))]]]
+
+
+def weighted_sum(features: dict[str, Floats], weights: dict[str, float], size: int) -> Floats:
+    return sum((weight * features[name] for name, weight in weights.items()), np.zeros(size))
 
 
 def relative(scores: Floats) -> Floats:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, Field
 
 from triage.config import Config
+from triage.inputs import lowered
 from triage.judges import prompt
 from triage.judges.base import Case
 from triage.judges.messages import Messages
@@ -14,7 +15,7 @@ from triage.models import Issue, IssueType, Opinion, Priority, Usage, Verdict
 MAX_REASON = 400
 
 # Models before 5.6 may return an enum's value in another letter case.
-_lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_lowered = BeforeValidator(lowered)
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from triage.evidence.embedding import Embedder
 from triage.evidence.index import IssueIndex
 from triage.evidence.likeness import profile
+from triage.evidence.ranking import weighted_sum
 from triage.evidence.search import Floats
 from triage.evidence.similar import Neighbours
 from triage.evidence.text import clean, prose, visible
@@ -72,8 +73,10 @@ def gather_clues(
 
 def weigh(clues: Clues, weights: dict[str, dict[str, float]]) -> tuple[IssueType, float]:
     """The likeliest of `KINDS`. The more issues are labelled, the less the wording alone decides."""
-    by_wording = _score(clues.wording | {"recent": np.log(USUAL_SHARES)}, weights["wording"])
-    by_both = _score(clues.wording | clues.habits, weights["both"])
+    by_wording = weighted_sum(
+        clues.wording | {"recent": np.log(USUAL_SHARES)}, weights["wording"], len(KINDS)
+    )
+    by_both = weighted_sum(clues.wording | clues.habits, weights["both"], len(KINDS))
     experience = float(clues.labelled.sum() / (clues.labelled.sum() + 20))
 
     # Habits say nothing about a type that the repository does not label.
@@ -87,10 +90,6 @@ def guess_priority(issue: Issue, type: IssueType) -> Priority:
     if type == "bug" and _SEVERE.search(f"{visible(issue.title)}\n{clean(issue.body)[:2000]}".lower()):
         return "p1"
     return "p2" if type in ("bug", "feature") else "p3"
-
-
-def _score(features: dict[str, Floats], weights: dict[str, float]) -> Floats:
-    return sum((weight * features[name] for name, weight in weights.items()), np.zeros(len(KINDS)))
 
 
 def _likeliest(scores: Floats) -> tuple[IssueType, float]:

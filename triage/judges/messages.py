@@ -79,7 +79,7 @@ class Messages:
     def _request(
         self, model: str, rules: str, message: str, shape: type[BaseModel], cached: bool
     ) -> dict[str, Any]:
-        self._connected()
+        self._connected()  # the schema needs the SDK, which another thread may still be importing
         output: dict[str, Any] = {}
         if self._settings.effort != "default" and (model, "effort") not in self._refused:
             output["effort"] = self._settings.effort

@@ -41,12 +41,15 @@ def _fit(text: str, limit: int) -> str:
     text = text.replace("<", "&lt;")
     if (size := len(text.encode(errors="replace"))) > limit:
         text = shorten(text, limit * len(text) // size)
-    return text.encode(errors="replace")[:limit].decode(errors="ignore")
+    return _first_bytes(text, limit)
 
 
 def _line(text: str, limit: int) -> str:
-    flat = " ".join(visible(text).split()).replace("<", "&lt;")
-    return flat.encode(errors="replace")[:limit].decode(errors="ignore")
+    return _first_bytes(" ".join(visible(text).split()).replace("<", "&lt;"), limit)
+
+
+def _first_bytes(text: str, limit: int) -> str:
+    return text.encode(errors="replace")[:limit].decode(errors="ignore")
 
 
 def _report(tag: str, issue: Issue, index: IssueIndex, limit: int) -> str:

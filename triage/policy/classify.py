@@ -45,7 +45,7 @@ def classify(history: History, verdict: Verdict | None) -> Classification:
             filter(None, (allowed.get(n.strip().casefold()) for n in verdict.extra_labels))
         )
         extra = [name for name in picked if not (labels.is_type(name) or labels.is_priority(name))]
-        result.add += [labels.spelling(name) for name in extra if not labels.is_mark(name)][:MAX_EXTRA_LABELS]
+        result.add += [name for name in extra if not labels.is_mark(name)][:MAX_EXTRA_LABELS]
     return result
 
 
@@ -63,7 +63,7 @@ def _choose_type(history: History, kind: IssueType, sure: bool, result: Classifi
     guessed = history.typed_by_form_alone
     agrees = history.type == kind and len(history.type_labels) <= 1
     agrees |= name is not None and history.type_labels == [name]
-    if guessed and not (history.we_labelled or history.marked) and (agrees or not sure):
+    if guessed and not history.judged_before and (agrees or not sure):
         result.type = kind if agrees else result.type
         result.reasons["type"] = "The form's type is kept" + (
             "." if agrees else ": the verdict is not sure enough."

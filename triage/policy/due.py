@@ -44,7 +44,7 @@ def why_not_due(history: History, start: datetime) -> str | None:
 
 def type_is_settled(history: History) -> bool:
     if history.typed_by_form_alone:
-        return history.we_labelled or history.marked or history.author_is_maintainer
+        return history.judged_before or history.author_is_maintainer
     return bool(history.type_labels or history.snapshot.native_type)
 
 

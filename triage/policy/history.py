@@ -108,6 +108,10 @@ class History:
         """An earlier run got as far as writing its verdict."""
         return self.we_typed or any(map(self.rules.labels.is_priority, self.we_added("labeled")))
 
+    @property
+    def judged_before(self) -> bool:
+        return self.we_labelled or self.marked
+
     def _from_form(self, event: Event) -> bool:
         repository = self.rules.repository
         declared = repository.form_types if event.kind == "typed" else repository.form_labels

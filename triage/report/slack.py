@@ -10,6 +10,7 @@ from triage.clock import Deadline
 from triage.errors import RetryLater
 from triage.models import Outcome
 from triage.report.digest import Digest, Item
+from triage.report.document import issue_link
 from triage.report.text import defang, one_line, plural
 from triage.snapshots import Repository
 
@@ -30,7 +31,8 @@ def compose(
         return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
     def link(number: int) -> str:
-        return f"<{repository.url}/issues/{number}|#{number}>" if repository.url else f"#{number}"
+        issue = issue_link(repository, number)
+        return f"<{issue.url}|{issue.text}>" if issue.url else issue.text
 
     def line(item: Item) -> str:
         return f"{link(item.number)} {text(item.title)}" + (

@@ -16,7 +16,8 @@ from triage.inputs import too_large
 from triage.models import Issue
 from triage.snapshots import Fresh, Glance, Label, Repository, Snapshot
 from triage.tracker import parse
-from triage.tracker.transport import Json, TooHeavy, Transport
+from triage.tracker.parse import Json
+from triage.tracker.transport import TooHeavy, Transport
 
 # Each is the most that one point buys.
 FIRST_PAGE = 70

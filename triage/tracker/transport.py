@@ -10,6 +10,7 @@ from github import Auth, Github
 from triage.clock import Deadline
 from triage.errors import ReadAgain, RetryLater, SkipIssue, StopRun
 from triage.tracker import documents
+from triage.tracker.parse import Json
 
 TIMEOUT = 20  # seconds; GitHub gives up on a query after ten
 ATTEMPTS = 4
@@ -20,8 +21,6 @@ WRITE_BURST = 6  # one issue's writes go out without a pause
 _OPTIONAL = {"closer", "canonical", "duplicateOf", "issueType", "issueTypes"}
 _OPTIONAL |= {"closedByPullRequestsReferences", "pullRequests"}
 _PERMISSIONS = "Give the token `contents: read`, `issues: write` and `pull-requests: read`."
-
-Json = dict[str, Any]
 
 
 class TooHeavy(RetryLater):

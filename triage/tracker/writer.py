@@ -67,9 +67,8 @@ class Writer:
                 label = self._transport.post(
                     path, {"name": name, "color": colour, "description": description}
                 )
-                label = label or self._transport.get(
-                    f"{path}/{quote(name, safe='')}"
-                )  # another run was first
+                # Another run may have been first.
+                label = label or self._transport.get(f"{path}/{quote(name, safe='')}")
                 if not label:
                     raise RetryLater(f"GitHub would not create the label `{name}`. Create it by hand.")
                 known[name.casefold()] = label["node_id"]
