@@ -16,7 +16,7 @@ COPY triage /usr/local/lib/python3.13/site-packages/triage
 COPY entrypoint.py /opt/triage/
 
 # The base image ships no bytecode, and each run starts from a fresh container.
-RUN python -I -c "from triage.evidence.embedding import *; fetch_model(default_model_folder())" \
+RUN python -I -c "from triage.evidence.issues.embedding import *; fetch_model(default_model_folder())" \
  && python -m compileall -q -f -j 0 --invalidation-mode unchecked-hash \
       -x '/(tests?|idlelib|tkinter|turtledemo|pip|onnxruntime/(transformers|tools|quantization))/' \
       /usr/local/lib/python3.13

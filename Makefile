@@ -26,7 +26,7 @@ lock:
 	$(LOCK) --extra dev --constraint requirements/action.txt -o requirements/dev.txt
 
 schema: $(VENV)/dev.installed
-	$(BIN)/python -c "import json, triage.config as c; print(json.dumps(c.config_schema(), indent=2))" > triage.schema.json
+	$(BIN)/python -c "import json, triage.core.config as c; print(json.dumps(c.config_schema(), indent=2))" > triage.schema.json
 
 cassettes: $(VENV)/dev.installed
 	RECORD_CASSETTES=1 $(BIN)/pytest -q tests/test_cassettes.py

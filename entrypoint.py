@@ -2,14 +2,14 @@
 
 import os
 
-from triage.clock import Clock, Deadline
-from triage.process import run_and_exit
+from triage.core.clock import Clock, Deadline
+from triage.fronts.process import run_and_exit
 
 
 def main() -> int:
     deadline = Deadline(Clock())
     deadline.stop_on_signals()
-    from triage import action
+    from triage.fronts import action
 
     return action.main(os.environ, deadline)
 

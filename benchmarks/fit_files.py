@@ -15,13 +15,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fitting import others, print_table
-from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.file_signals import Candidates, FileSignals
-from triage.evidence.files import CONTENT_WEIGHTS, WEIGHTS_FILE, chances
-from triage.evidence.index import IssueIndex
-from triage.evidence.search import Floats
-from triage.evidence.tree import SourceTree
-from triage.tracker.file import read_tracker
+from triage.evidence.files.finder import CONTENT_WEIGHTS, WEIGHTS_FILE, chances
+from triage.evidence.files.signals import Candidates, FileSignals
+from triage.evidence.files.tree import SourceTree
+from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.search import Floats
+from triage.tracker.file.format import read_tracker
 
 FITTED, SCORED = 1500, 500  # the last so many fixed issues of each tracker
 PENALTY = 5

@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
-from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.index import IssueIndex
-from triage.evidence.ranking import WEIGHTS_FILE, Candidates, by_original, close_look, quick_look
-from triage.evidence.search import search
-from triage.models import Issue
+from triage.core.models import Issue
+from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.ranking import WEIGHTS_FILE, Candidates, by_original, close_look, quick_look
+from triage.evidence.issues.search import search
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@
 
 Each folder holds an `issues.jsonl.gz`. For the last 1,000 labelled issues of each tracker it prints the
 results of weights fitted on the others, with the earlier labels and without. Then it fits on all of them
-and rewrites `triage/judges/types.json`.
+and rewrites `triage/judges/local/types.json`.
 """
 
 from __future__ import annotations
@@ -18,12 +18,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
-from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.index import IssueIndex
-from triage.evidence.similar import find_neighbours
-from triage.judges.guess import WEIGHTS_FILE, Clues, gather_clues, weigh
-from triage.judges.habits import KINDS
-from triage.models import IssueType
+from triage.core.models import IssueType
+from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.issues.habits import KINDS, find_habits
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.similar import find_neighbours
+from triage.judges.local.guess import WEIGHTS_FILE, Clues, gather_clues, weigh
+from triage.judges.local.wording import nearness
 
 LABELS: dict[str, IssueType] = {
     "bug": "bug",
@@ -52,7 +53,8 @@ def read_examples(folder: Path, embedder: Embedder) -> list[Example]:
         if kind := type_of(issue.labels):
             new = issue.as_it_arrived()
             neighbours = find_neighbours(index, embedder, new, new.created_at)
-            found.append((gather_clues(new, neighbours, index, embedder, type_of), kind))
+            habits = find_habits(index, embedder, new, neighbours.alike, type_of)
+            found.append((gather_clues(new, habits, nearness(embedder, habits.profile)), kind))
         index.add([issue])
     return [Example(clues, kind, len(found) ** -0.5) for clues, kind in found]
 

@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from triage.evidence.search import Floats
-from triage.models import Issue
-from triage.tracker.file import read_tracker
+from triage.core.models import Issue
+from triage.evidence.issues.search import Floats
+from triage.tracker.file.format import read_tracker
 
 Weights = dict[str, dict[str, float]]
 T = TypeVar("T")

@@ -15,9 +15,9 @@ from pathlib import Path
 from benchmarks.rig import Rig, measure, multiplied, typical
 from tests.standins.claude import is_second_opinion
 from tests.standins.runner import opened, schedule
-from triage.evidence.embedding import default_model_folder, fetch_model
-from triage.tracker.file import TrackerFile, read_tracker, write_tracker
-from triage.tracker.transport import WRITE_GAP
+from triage.evidence.issues.embedding import default_model_folder, fetch_model
+from triage.tracker.file.format import TrackerFile, read_tracker, write_tracker
+from triage.tracker.github.transport import WRITE_GAP
 
 RUNS = 7
 HELD_BACK = 200

@@ -10,8 +10,8 @@ from tests.standins import runner
 from tests.standins.github import operation
 from tests.standins.stack import TOKEN, Stack
 from tests.standins.world import FakeClock, Token, World
-from triage import action
-from triage.clock import Clock, Deadline
+from triage.core.clock import Clock, Deadline
+from triage.fronts import action
 
 CODEOWNERS = "/src/parser/ @ada\n/src/network/ @bo @cy\n/src/cloud/ @acme/cloud\n"
 FILES = ("src/parser/lexer.py", "src/network/retry.py", "src/cloud/bucket.py", "src/misc/colours.py")
@@ -88,7 +88,7 @@ class Harness(Stack):
         self.forget_requests()
         variables = self.environment | {"XDG_CACHE_HOME": str(self.folder / "cache")} | environment
         return subprocess.run(
-            [sys.executable, "-c", "from triage.cli import main; main()", *map(str, arguments)],
+            [sys.executable, "-c", "from triage.fronts.cli import main; main()", *map(str, arguments)],
             env=runner.process_environment(variables),
             cwd=runner.ROOT,
             stdin=subprocess.DEVNULL,

@@ -10,8 +10,8 @@ import pytest
 
 from tests.harness import Harness
 from tests.standins.runner import ROOT, process_environment, schedule
-from triage.tracker import archive
-from triage.tracker.cache import Cache
+from triage.flow import archive
+from triage.flow.cache import Cache
 
 
 def fill(repo, count):
@@ -99,7 +99,7 @@ def test_sweeps_fill_the_cache_over_several_runs(repo, monkeypatch):
 def test_a_sweep_with_nothing_due_loads_neither_the_sdk_nor_the_model(live):
     fill(live, 30)
     script = (
-        "import os, sys; from triage import action, clock;"
+        "import os, sys; from triage.fronts import action; from triage.core import clock;"
         "action.main(os.environ, clock.Deadline(clock.Clock()));"
         "print([name for name in ('anthropic', 'onnxruntime', 'tokenizers') if name in sys.modules])"
     )

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from triage.evidence import contents
-from triage.evidence.checkout import MAX_FILE_BYTES, Checkout, list_files
-from triage.evidence.contents import Contents
+from triage.evidence.files import contents
+from triage.evidence.files.checkout import MAX_FILE_BYTES, Checkout, list_files
+from triage.evidence.files.contents import Contents
 
 
 def write(root, files):

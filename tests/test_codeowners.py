@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triage.errors import FixInput
-from triage.evidence.codeowners import CodeOwners
-from triage.models import LikelyFile
+from triage.core.codeowners import CodeOwners
+from triage.core.errors import FixInput
+from triage.core.models import LikelyFile
 from triage.policy.owner import spread_over_owners
 
 

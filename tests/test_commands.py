@@ -9,7 +9,7 @@ import pytest
 
 from tests.harness import CRASH
 from tests.standins.runner import ROOT, button, commented
-from triage.tracker.file import read_tracker
+from triage.tracker.file.format import read_tracker
 
 DEMO = ROOT / "examples/demo"
 ON_DEMO = (
@@ -29,7 +29,9 @@ def rows(done):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, triage.cli; print([*{'anthropic', 'github', 'numpy', 'rich'} & {*sys.modules}])"
+    script = (
+        "import sys, triage.fronts.cli; print([*{'anthropic', 'github', 'numpy', 'rich'} & {*sys.modules}])"
+    )
     assert (
         subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True).stdout
         == "[]\n"

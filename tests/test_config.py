@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.standins.runner import ROOT
-from triage.config import Config, config_schema, parse_config
-from triage.errors import FixInput
+from triage.core.config import Config, config_schema, parse_config
+from triage.core.errors import FixInput
 
 CLEAN = "duplicates: suggest\nfallback-owner: [ada]\nlabels:\n  bug: kind/bug\n"
 

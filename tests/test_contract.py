@@ -10,7 +10,7 @@ import pytest
 from tests.published import published
 from tests.standins import github as stand_in
 from tests.standins.runner import ROOT
-from triage.tracker import documents
+from triage.tracker.github import documents
 
 OPERATIONS = sorted(
     path.stem
@@ -84,7 +84,7 @@ def test_every_rest_call_and_reply_fits_the_openapi_description(repo):
         if request.body:
             check(request.json, described["requestBody"])
         check(request.reply.body, described["responses"][str(request.reply.status)])
-    calls = "".join(path.read_text() for path in (ROOT / "triage/tracker").glob("*.py"))
+    calls = "".join(path.read_text() for path in (ROOT / "triage/tracker/github").glob("*.py"))
     assert len(seen) == len(re.findall(r"transport\.(?:get|post)\(", calls)), (
         "a REST call that this test misses"
     )

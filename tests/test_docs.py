@@ -4,10 +4,10 @@ import re
 from dataclasses import fields
 
 from tests.standins.runner import ROOT, action_metadata
-from triage.action import INPUTS
-from triage.config import config_schema
-from triage.models import Record
-from triage.settings import ENVIRONMENT, Settings
+from triage.core.config import config_schema
+from triage.core.models import Record
+from triage.core.settings import ENVIRONMENT, Settings
+from triage.fronts.action import INPUTS
 
 
 def table(page, heading):

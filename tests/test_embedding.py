@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from triage.errors import FixInput, RetryLater
-from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
+from triage.core.errors import FixInput, RetryLater
+from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
 
 
 @pytest.fixture(scope="module")

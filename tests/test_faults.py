@@ -10,7 +10,7 @@ from tests.standins.claude import KEY, failure, is_second_opinion, message
 from tests.standins.github import operation
 from tests.standins.server import LOST_REPLY, LOST_REQUEST, Reply
 from tests.standins.stack import TOKEN
-from triage.tracker import transport
+from triage.tracker.github import transport
 
 DONE = ["bug", "p2", "auto-triaged"]
 TREE = "GET /repos/acme/widgets/git/trees/"

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triage.evidence.embedding import Embedder, default_model_folder
-from triage.evidence.files import FileFinder
-from triage.evidence.index import IssueIndex
-from triage.models import Issue
+from triage.core.models import Issue
+from triage.evidence.files.finder import FileFinder
+from triage.evidence.issues.embedding import Embedder, default_model_folder
+from triage.evidence.issues.index import IssueIndex
 
 NOW = datetime(2030, 6, 1, tzinfo=UTC)
 EMBEDDER = Embedder(default_model_folder)

@@ -14,8 +14,8 @@ from tests.standins.claude import is_second_opinion, prompt
 from tests.standins.github import operation
 from tests.standins.runner import schedule
 from tests.standins.slack import text_of
-from triage.config import Comments
-from triage.models import PRIORITIES, TYPES
+from triage.core.config import Comments
+from triage.core.models import PRIORITIES, TYPES
 from triage.report.document import Paragraph, Table
 from triage.report.markdown import render_markdown
 from triage.report.terminal import show

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from triage.evidence.index import IssueIndex
-from triage.evidence.search import search
-from triage.models import Issue
+from triage.core.models import Issue
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.search import search
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 SUBJECTS = ["printer", "calendar", "upload", "search", "login", "theme", "export", "sound", "backup", "zoom"]
@@ -102,8 +102,8 @@ def test_own_words_follow_the_past_and_ignore_the_future():
 def test_indexing_loads_nothing_heavy():
     code = """
 import datetime, sys
-import triage.evidence.embedding
-from triage.evidence.index import Issue, IssueIndex
+import triage.evidence.issues.embedding
+from triage.evidence.issues.index import Issue, IssueIndex
 IssueIndex().add([Issue(1, "title", "body", datetime.datetime.now())])
 assert not {"numpy", "onnxruntime", "tokenizers", "requests"} & set(sys.modules)
 """

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triage.config import Config
-from triage.models import PRIORITIES, TYPES
-from triage.policy.labels import Vocabulary
-from triage.snapshots import Label, Repository
+from triage.core.config import Config
+from triage.core.labels import Vocabulary
+from triage.core.models import PRIORITIES, TYPES
+from triage.core.snapshots import Label, Repository
 
 
 def vocabulary(*names):

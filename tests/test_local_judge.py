@@ -2,11 +2,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.index import IssueIndex
-from triage.evidence.similar import find_neighbours
-from triage.judges.guess import guess_priority, guess_type
-from triage.models import Issue
+from triage.core.models import Issue
+from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.issues.habits import find_habits
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.similar import find_neighbours
+from triage.judges.local.guess import guess_priority, guess_type
 
 EXAMPLES = {
     "bug": ("Crash when saving a file", "It fails with a KeyError since the upgrade. This worked before."),
@@ -31,7 +32,8 @@ def guess(embedder, issues, title, body=""):
     index, new = IssueIndex(), issue(500, title, body)
     index.add(issues)
     neighbours = find_neighbours(index, embedder, new, new.created_at)
-    return guess_type(new, neighbours, index, embedder, lambda labels: labels[0] if labels else None)
+    habits = find_habits(index, embedder, new, neighbours.alike, lambda labels: labels[0] if labels else None)
+    return guess_type(new, habits, embedder)
 
 
 @pytest.mark.parametrize("kind", EXAMPLES)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triage.evidence.mentions import MAX_MENTIONS, FileMention, find_mentions
-from triage.evidence.tree import SourceTree, is_source
+from triage.evidence.files.mentions import MAX_MENTIONS, FileMention, find_mentions
+from triage.evidence.files.tree import SourceTree, is_source
 
 LEDGER = "core/src/main/java/com/acme/store/Ledger.java"
 TAX = "src/Acme.Billing/Invoices/TaxTable.cs"

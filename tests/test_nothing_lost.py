@@ -15,7 +15,7 @@ from tests.standins.claude import failure, titles
 from tests.standins.github import is_write
 from tests.standins.runner import button, commented, schedule, start_entrypoint
 from tests.standins.server import LOST_REPLY, LOST_REQUEST
-from triage.tracker.file import read_tracker
+from triage.tracker.file.format import read_tracker
 
 SUBJECTS = ("lexer", "retry loop", "bucket", "colour table", "installer", "cache", "logger", "scheduler")
 SYMPTOMS = ("crashes on", "hangs on", "ignores", "mangles", "leaks memory on", "is slow on")

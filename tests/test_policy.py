@@ -6,15 +6,15 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from triage.config import Config
-from triage.models import PRIORITIES, TYPES, Issue, Opinion, Plan, Verdict
-from triage.policy.comments import is_appeal, read_note
+from triage.core.comments import is_appeal, read_note
+from triage.core.config import Config
+from triage.core.history import History, Rules
+from triage.core.labels import Vocabulary
+from triage.core.models import PRIORITIES, TYPES, Issue, Opinion, Plan, Verdict
+from triage.core.snapshots import Event, Repository, Snapshot
 from triage.policy.decide import Findings, decide
 from triage.policy.duplicates import Comparison
-from triage.policy.history import History, Rules
-from triage.policy.labels import Vocabulary
 from triage.policy.owner import Candidates
-from triage.snapshots import Event, Repository, Snapshot
 
 US, OPENED = "github-actions[bot]", datetime(2027, 1, 5, tzinfo=UTC)
 TEXT = "The lexer crashes on a tab inside a heredoc"

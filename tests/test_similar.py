@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from triage.evidence.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.index import IssueIndex
-from triage.evidence.similar import Neighbours, find_neighbours, fixed_neighbours
-from triage.models import Issue
+from triage.core.models import Issue
+from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.similar import Neighbours, find_neighbours, fixed_neighbours
 
 # In each language: four reports, and then the first four again in other words.
 REPORTS = {

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triage.evidence.text import clean, is_error, prose_and_code, shorten, split_title, terms, visible
+from triage.core.text import clean, is_error, prose_and_code, shorten, split_title, visible
+from triage.evidence.terms import terms
 
 PIECES = [
     "<!--",

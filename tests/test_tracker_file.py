@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from triage.errors import FixInput
-from triage.models import Issue
-from triage.tracker import file
-from triage.tracker.file import read_tracker, write_tracker
+from triage.core.errors import FixInput
+from triage.core.models import Issue
+from triage.tracker.file import format as file
+from triage.tracker.file.format import read_tracker, write_tracker
 
 # The first released format. Every later release must read it to the same values.
 STORED = (

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from triage.clock import Clock
+from triage.core.clock import Clock
 
 BOT = "github-actions[bot]"
 PERMISSIONS = {"contents": "read", "issues": "write", "pull-requests": "read"}

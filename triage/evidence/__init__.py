@@ -1,1 +1,1 @@
-"""What a judge is shown: cleaned text, similar issues, likely files and their owners."""
+"""What a judge is shown: similar issues and likely files."""

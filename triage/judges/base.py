@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from triage.models import Evidence, Issue, Opinion, Usage, Verdict
+from triage.core.models import Evidence, Issue, Opinion, Usage, Verdict
 
 if TYPE_CHECKING:
-    from triage.evidence.index import IssueIndex
-    from triage.evidence.similar import Neighbours
+    from triage.evidence.issues.index import IssueIndex
+    from triage.evidence.issues.similar import Neighbours
 
 
 @dataclass(frozen=True)

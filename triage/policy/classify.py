@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from triage.models import IssueType, Priority, Verdict
+from triage.core.history import History
+from triage.core.labels import LOW_CONFIDENCE
+from triage.core.models import IssueType, Priority, Verdict
 from triage.policy.due import type_is_settled
-from triage.policy.history import History
-from triage.policy.labels import LOW_CONFIDENCE
 from triage.policy.quotes import supports_p0
 
 MAX_EXTRA_LABELS = 3

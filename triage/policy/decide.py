@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from triage.models import Evidence, Plan, Record, Usage, Verdict
+from triage.core.comments import write_comment
+from triage.core.history import History
+from triage.core.labels import NEEDS_TRIAGE
+from triage.core.models import Evidence, Plan, Record, Usage, Verdict
 from triage.policy.classify import classify
-from triage.policy.comments import write_comment
 from triage.policy.due import why_untouchable
 from triage.policy.duplicates import Comparison, resolve
-from triage.policy.history import History
-from triage.policy.labels import NEEDS_TRIAGE
 from triage.policy.owner import Assignment, Candidates, assign
 
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from triage.policy.history import History, Rules
+from triage.core.history import History, Rules
 
 DAY = timedelta(hours=24)
 REACH = timedelta(days=30)  # how far back a sweep catches up, and looks for appeals

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from triage.models import Issue, Note, NoteKind, Opinion
+from triage.core.history import History
+from triage.core.models import Issue, Note, NoteKind, Opinion
 from triage.policy.classify import Classification
-from triage.policy.history import History
 from triage.policy.quotes import SUBSTANTIAL_QUOTE, is_quoted
 
 MAX_CLOSES_AN_HOUR = 5

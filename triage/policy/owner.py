@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from triage.config import Config
-from triage.evidence.codeowners import CodeOwners
-from triage.models import LikelyFile
-from triage.policy.history import History
+from triage.core.codeowners import CodeOwners
+from triage.core.config import Config
+from triage.core.history import History
+from triage.core.models import LikelyFile
 
 MAX_CANDIDATES = 50
 SHORTLIST = 10

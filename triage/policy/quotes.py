@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Sequence
 
-from triage.evidence.text import clean, visible
-from triage.models import Issue
+from triage.core.models import Issue
+from triage.core.text import clean, visible
 
 # In UTF-8 bytes, which carry about as much in one script as in another.
 SHORT_QUOTE = 12

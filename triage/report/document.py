@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from triage.snapshots import Repository
+from triage.core.snapshots import Repository
 
 
 @dataclass(frozen=True)

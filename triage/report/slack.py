@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from triage.clock import Deadline
-from triage.errors import RetryLater
-from triage.models import Outcome
-from triage.report.digest import Digest, Item
+from triage.core.clock import Deadline
+from triage.core.errors import RetryLater
+from triage.core.models import Outcome
+from triage.core.snapshots import Repository
+from triage.flow.digest import Digest, Item
 from triage.report.document import issue_link
 from triage.report.text import defang, one_line, plural
-from triage.snapshots import Repository
 
 MAX_LINES = 10  # a section
 MAX_SECTION = 2900  # Slack rejects the whole message over 3,000

@@ -2,7 +2,8 @@
 
 from urllib.parse import quote
 
-from triage.models import Outcome, Record, Usage
+from triage.core.models import Outcome, Record, Usage
+from triage.core.snapshots import Repository
 from triage.report.document import (
     Block,
     Code,
@@ -18,7 +19,6 @@ from triage.report.document import (
     with_code,
 )
 from triage.report.text import plural
-from triage.snapshots import Repository
 
 SHOWN = 3  # similar issues and files, an issue
 _POINTERS = {"regression": "possible regression of ", "discussed": "discussed earlier in "}

@@ -13,7 +13,7 @@ from rich.style import Style
 from rich.table import Table as Grid
 from rich.text import Text
 
-from triage.progress import Advance
+from triage.core.progress import Advance
 from triage.report.document import Block, Code, Details, Heading, Line, Link, Paragraph, spans
 from triage.report.text import no_commands, one_line
 

@@ -5,8 +5,8 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
-from triage.evidence.text import visible
-from triage.models import Evidence, Record
+from triage.core.models import Evidence, Record
+from triage.core.text import visible
 
 _JOINER = "\u2060"  # invisible, and enough to stop a mention or a link from being recognised
 _LIVE = re.compile(r"@|#(?=\w)|:(?=//|\w+:)|\bwww(?=\.)|\bgh(?=-\d)", re.IGNORECASE)

@@ -1,1 +1,1 @@
-"""Where issues live: GitHub, a tracker file, and the cache."""
+"""Where issues live: GitHub, or a tracker file."""

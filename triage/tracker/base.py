@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 
-from triage.models import Issue
-from triage.snapshots import Fresh, Glance, Repository, Snapshot
+from triage.core.models import Issue
+from triage.core.snapshots import Fresh, Glance, Repository, Snapshot
 
 if TYPE_CHECKING:
-    from triage.evidence.index import IssueIndex
+    from triage.evidence.issues.index import IssueIndex
 
 
 class Tracker(Protocol):

@@ -1,0 +1,1 @@
+"""The nouns, and what every layer needs. It imports no other layer."""

@@ -1,1 +1,0 @@
-"""How good the decisions are: backtest, audit and check."""

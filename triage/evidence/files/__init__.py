@@ -1,0 +1,1 @@
+"""Finds the files that a fix would most likely change."""

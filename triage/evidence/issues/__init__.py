@@ -1,0 +1,1 @@
+"""Finds the earlier issues that are like a new one."""

@@ -1,0 +1,146 @@
+"""The tracker's issues, indexed by term.
+
+What is stored for an issue depends on that issue alone. All statistics are taken at search time, over
+the issues before the one in hand, so neither the order of adding nor later issues change a result.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import zlib
+from array import array
+from bisect import bisect_left, insort
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from triage.core.models import Issue
+from triage.core.text import clean, visible
+from triage.evidence.issues.store import Store
+from triage.evidence.issues.templates import Templates, form_key, template_keys
+from triage.evidence.terms import terms
+
+FORMAT = 4  # raise it when the layout, the cleaning or the terms change
+
+# A posting is one integer: the issue's slot, a bit for "in the title", and the count in the body.
+SLOT_SHIFT, IN_TITLE, MAX_COUNT = 4, 8, 7
+INDEXED_CHARACTERS = 4000
+
+_NEVER = math.inf
+_TEXT_FACTS = ("number", "created", "length", "title_length", "form")
+_OTHER_FACTS = ("closed", "duplicate_of", "fixed", "author", "labels")
+
+
+class IssueIndex:
+    """Held in memory, or in `directory`. Each issue has a slot; an edit retires it for a new one."""
+
+    def __init__(self, directory: Path | None = None) -> None:
+        self._store = Store(directory)
+        # Facts by slot. A retired slot was never "created", and "labels" points into `label_sets`.
+        self.columns = {name: array("d", self._store.blob(name)) for name in _TEXT_FACTS + _OTHER_FACTS}
+        stored = json.loads(self._store.blob("label_sets") or "[]")
+        self.label_sets: dict[tuple[str, ...], int] = {tuple(labels): at for at, labels in enumerate(stored)}
+        facts = enumerate(zip(self.columns["number"], self.columns["created"], strict=True))
+        self.slots = {int(number): slot for slot, (number, created) in facts if created != _NEVER}
+        self._times = sorted(filter(math.isfinite, self.columns["created"]))
+        # Values derived from an issue's text and the issues before it. Emptied when that past changes.
+        self.memo: dict[object, Any] = {}
+        self._memo_reaches = -_NEVER, 0
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+    def get(self, number: int) -> Issue | None:
+        return self._store.issue(number) if number in self.slots else None
+
+    def add(self, issues: Iterable[Issue]) -> None:
+        for issue in issues:
+            old = self.get(issue.number)
+            if old == issue:
+                continue
+            if old is None or (old.title, old.body, old.order) != (issue.title, issue.body, issue.order):
+                self.remove([issue.number])
+                self._index_text(issue)
+            self._record(
+                issue,
+                closed=issue.closed_at.timestamp() if issue.closed_at else _NEVER,
+                duplicate_of=issue.duplicate_of or 0,
+                fixed=issue.fixed,
+                author=author_key(issue),
+                labels=self.label_sets.setdefault(issue.labels, len(self.label_sets)),
+            )
+            self._store.set_issue(issue.number, issue)
+
+    def remove(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            if (slot := self.slots.pop(number, None)) is not None:
+                del self._times[bisect_left(self._times, self.columns["created"][slot])]
+                self.columns["created"][slot] = _NEVER
+                self._store.set_issue(number, None)
+                self.memo.clear()
+
+    def close(self) -> None:
+        blobs = {name: column.tobytes() for name, column in self.columns.items()}
+        self._store.close(blobs | {"label_sets": json.dumps(list(self.label_sets)).encode()})
+
+    def own_words(self, issue: Issue) -> str:
+        """The cleaned body less template text. Code and error messages stay, however often they recur."""
+        return self._remembered(Templates.own_words, issue)
+
+    def own_title(self, issue: Issue) -> str:
+        """The visible title less a prefix, such as "[Bug]:", that names a type or that many titles have."""
+        return self._remembered(Templates.own_title, issue)
+
+    def at(self, slot: int) -> Issue:
+        issue = self._store.issue(int(self.columns["number"][slot]))
+        assert issue is not None, "a retired slot"
+        return issue
+
+    def order_at(self, slot: int) -> tuple[float, float]:
+        return self.columns["created"][slot], self.columns["number"][slot]
+
+    def count_before(self, issue: Issue) -> int:
+        return bisect_left(self._times, issue.created_at.timestamp())
+
+    def postings(self, key: str) -> bytes:
+        return self._store.postings(key)
+
+    def _remembered(self, find: Callable[[Templates], str], issue: Issue) -> str:
+        key = find, issue.order, issue.title, issue.body
+        if key not in self.memo:
+            self._memo_reaches = max(self._memo_reaches, (issue.created_at.timestamp(), issue.number))
+            self.memo[key] = find(Templates(self, issue))
+        text: str = self.memo[key]
+        return text
+
+    def _index_text(self, issue: Issue) -> None:
+        created = issue.created_at.timestamp()
+        if (created, issue.number) < self._memo_reaches:
+            self.memo.clear()
+        insort(self._times, created)
+        slot = self.slots[issue.number] = len(self.columns["number"])
+        for column in self.columns.values():
+            column.append(0)
+
+        body = clean(issue.body)
+        counts, title = Counter(terms(body[:INDEXED_CHARACTERS])), set(terms(visible(issue.title)))
+        self._record(issue, number=issue.number, created=created, form=form_key(issue))
+        self._record(issue, length=len(counts) + len(title), title_length=len(title))
+        appended, base = self._store.appended, slot << SLOT_SHIFT
+        for term in title:
+            appended[term].append(base | IN_TITLE | min(counts.pop(term, 0), MAX_COUNT))
+        for term, count in counts.items():
+            appended[term].append(base | (count if count < MAX_COUNT else MAX_COUNT))
+        for key in template_keys(issue.title, body):
+            appended[key].append(slot)
+
+    def _record(self, issue: Issue, **facts: float) -> None:
+        slot = self.slots[issue.number]
+        for name, value in facts.items():
+            self.columns[name][slot] = value
+
+
+def author_key(issue: Issue) -> int:
+    return zlib.crc32(issue.author.encode(errors="replace"))

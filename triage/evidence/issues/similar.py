@@ -1,0 +1,78 @@
+"""Earlier issues that are like a new one: its possible originals, and its kin for types and files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from triage.core.models import Issue, Similar
+from triage.evidence.issues.embedding import Embedder
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.likeness import meaning, profile, profiles
+from triage.evidence.issues.ranking import WEIGHTS, by_original, close_look, quick_look, relative
+from triage.evidence.issues.search import Floats, Matches, Slots, best, column, search
+
+_SIMILAR = 10
+_ALIKE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbours:
+    similar: tuple[Similar, ...] = ()  # likeliest original first, which is not always the most alike
+    alike: tuple[Similar, ...] = ()  # a wider pool, by likeness alone
+
+
+def find_neighbours(index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime) -> Neighbours:
+    matches = search(index, issue)
+    if not matches.text.any():
+        return Neighbours()
+    shortlist = quick_look(index, matches, now).shortlist(WEIGHTS["quick"])
+    candidates = close_look(index, embedder, issue, shortlist)
+    chosen = by_original(candidates, candidates.scores(WEIGHTS["close"]))[:_SIMILAR]
+    # Unlike the pool's, these scores are not relative to the best match, so a poor best match scores low.
+    words = np.minimum(1, 2 * candidates.features["phrases"][chosen])
+    likeness = _likeness(index, embedder, issue, candidates.slots[chosen], words)
+    similar = _as_similar(index, candidates.originals[chosen], likeness, now)
+    alike = _most_alike(index, embedder, issue, now, _text_score(matches), _ALIKE)
+    return Neighbours(tuple(similar), tuple(alike))
+
+
+def fixed_neighbours(
+    index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, limit: int
+) -> list[Similar]:
+    """The most alike earlier issues that a change had fixed by `now`."""
+    text = _text_score(search(index, issue)) * fixed_before(index, issue, now)
+    return _most_alike(index, embedder, issue, now, text, limit)
+
+
+def fixed_before(index: IssueIndex, issue: Issue, now: datetime) -> NDArray[np.bool_]:
+    fixed = (column(index, "fixed") > 0) & (column(index, "closed") <= now.timestamp())
+    return fixed & search(index, issue).earlier
+
+
+def _text_score(matches: Matches) -> Floats:
+    return matches.text + matches.opening / 2
+
+
+def _most_alike(
+    index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, text: Floats, limit: int
+) -> list[Similar]:
+    slots = best(index, text, limit)
+    if not len(slots):
+        return []
+    found = _as_similar(index, slots, _likeness(index, embedder, issue, slots, relative(text)[slots]), now)
+    return sorted(found, key=lambda each: -each.score)
+
+
+def _likeness(index: IssueIndex, embedder: Embedder, issue: Issue, slots: Slots, words: Floats) -> Floats:
+    cosines = meaning(profile(index, embedder, issue), profiles(index, embedder, slots), words)
+    likeness: Floats = (words + np.clip(cosines, 0, 1)) / 2
+    return likeness
+
+
+def _as_similar(index: IssueIndex, slots: Slots, scores: Floats, now: datetime) -> list[Similar]:
+    pairs = zip(slots.tolist(), scores.tolist(), strict=True)
+    return [Similar(index.at(slot).as_of(now), score) for slot, score in pairs]

@@ -1,0 +1,1 @@
+"""Takes issues through the steps: select, gather, judge, refresh, decide, apply."""

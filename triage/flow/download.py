@@ -1,0 +1,40 @@
+"""Makes a tracker file of a repository, without the action's own labels and links."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from triage.core.history import History, Rules
+from triage.core.models import Issue
+from triage.core.progress import Advance, ShowProgress
+from triage.tracker.file.format import TrackerFile
+from triage.tracker.github.reader import FIXES_BATCH, GitHub, Page
+
+
+def download(
+    github: GitHub, rules: Rules, affordable: Callable[[], bool], show: ShowProgress
+) -> tuple[TrackerFile, int]:
+    """Reads the most recently updated issues first. Also says how many the repository has in all."""
+    issues: dict[int, Issue] = {}
+
+    def walk(since: datetime | None, advance: Advance) -> Page:
+        first = page = github.page(since, None)
+        while True:
+            found = (History(snapshot, rules).as_people_left_it() for snapshot in page.snapshots)
+            issues.update((issue.number, issue) for issue in found)
+            advance(len(issues), page.total)
+            if not page.cursor or not affordable():
+                return first
+            page = github.page(since, page.cursor)
+
+    with show("Reading issues") as advance:
+        first = walk(None, advance)
+        if first.cursor:
+            walk(first.newest, advance)  # an issue that was updated during the walk moved to its front
+    file = TrackerFile(sorted(issues.values(), key=lambda issue: issue.order))
+    file.updated = {issue.number: issue.created_at for issue in file.issues}
+    fixed = [issue.number for issue in file.issues if issue.fixed]
+    with show("Reading fixes") as advance:
+        for done in range(0, len(fixed), FIXES_BATCH):
+            advance(done, len(fixed))
+            file.fixes |= github.fixes(fixed[done : done + FIXES_BATCH])
+    return file, first.total

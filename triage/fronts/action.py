@@ -1,0 +1,166 @@
+"""The front for GitHub Actions: inputs and the event in; annotations, outputs and the job summary out."""
+
+from __future__ import annotations
+
+import re
+import traceback
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from triage.commands import result as commands
+from triage.commands.local_files import LocalFiles
+from triage.commands.wiring import Workbench
+from triage.core.clock import Deadline
+from triage.core.errors import FixInput, TriageError
+from triage.core.models import Outcome
+from triage.core.settings import Secrets, Settings
+from triage.fronts.event import BUTTON_INPUTS, Event
+from triage.report.document import Block, Paragraph, with_code
+from triage.report.markdown import render_markdown
+from triage.report.text import no_commands, one_line, record_fields, safe_json
+
+INPUTS = (
+    *("command", "issue", "since", "last", "dry_run", "max_issues", "time_limit", "config", "cache_dir"),
+    *("github_token", "slack_webhook_url", "provider", "model", "duplicate_model", "effort", "base_url"),
+    *("anthropic_api_key", "anthropic_federation_rule_id", "anthropic_organization_id"),
+    *("anthropic_service_account_id", "anthropic_workspace_id", "aws_region", "bedrock_api_key"),
+    *("vertex_region", "vertex_project_id", "vertex_access_token", "foundry_resource", "foundry_api_key"),
+)
+
+
+class Runner:
+    """Speaks the runner's protocols. Nothing that it is given can become a workflow command."""
+
+    def __init__(self, environment: Mapping[str, str], hide: Callable[[str], str]) -> None:
+        self._environment = environment
+        self.hide = hide
+
+    def log(self, text: str) -> None:
+        print(no_commands(one_line(self.hide(text))), flush=True)
+
+    def annotate(self, level: str, text: str) -> None:
+        print(f"::{level}::{no_commands(one_line(self.hide(text))).replace('%', '%25')}", flush=True)
+
+    def summarise(self, blocks: list[Block]) -> None:
+        self._append("GITHUB_STEP_SUMMARY", render_markdown(blocks, self.hide))
+
+    def output(self, values: Mapping[str, object]) -> None:
+        """Each value is one line, so none needs a delimiter."""
+        lines = (f"{name}={'' if value is None else value}\n" for name, value in values.items())
+        self._append("GITHUB_OUTPUT", self.hide("".join(lines)))
+
+    def _append(self, variable: str, text: str) -> None:
+        if path := self._environment.get(variable):
+            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+                file.write(text)
+
+
+def main(environment: Mapping[str, str], deadline: Deadline) -> int:
+    given = {name: environment.get(f"INPUT_{name.upper().replace('_', '-')}", "") for name in INPUTS}
+    runner = Runner(environment, Secrets(given, environment).hide)
+    try:
+        event = Event(environment)
+        settings = _settings(given, event, environment)
+        deadline.seconds = settings.time_limit.total_seconds()
+        return _execute(event, Workbench(settings, deadline, runner.hide, _files(environment)), runner)
+    except TriageError as error:
+        runner.annotate("error", str(error))
+        runner.summarise([Paragraph(with_code(str(error)), "error")])
+        return error.exit_status
+    except Exception as error:
+        # Its text may hold a secret or a reporter's words, so it is not left to Python to print.
+        for line in traceback.format_exc().splitlines():
+            runner.log(line)
+        runner.annotate("error", f"Unexpected {type(error).__name__}. Please report it, with this log.")
+        return 1
+
+
+def _settings(given: dict[str, str], event: Event, environment: Mapping[str, str]) -> Settings:
+    # The button's own values count, so that a dry-run box that the workflow does not pass on still holds.
+    button = event.button
+    values: dict[str, object] = {
+        **given,
+        **{name: given[name].strip() or button.get(name) for name in BUTTON_INPUTS},
+    }
+    if str(button.get("dry_run") or "").strip().lower() not in ("", "false", "no", "off", "0"):
+        values["dry_run"] = True
+    values["repo"] = repository = environment.get("GITHUB_REPOSITORY")
+    if not repository:
+        raise FixInput("GITHUB_REPOSITORY is not set. Outside GitHub Actions, use the `triage` command.")
+    if (server := environment.get("GITHUB_SERVER_URL")) and (run := environment.get("GITHUB_RUN_ID")):
+        values["run_url"] = f"{server}/{repository}/actions/runs/{run}"
+    settings = Settings.load(values, environment)
+    if settings.command == "backtest" and not settings.last:
+        return settings.model_copy(update={"provider": "local"})  # free, unless `last` asks for Claude
+    return settings
+
+
+def _files(environment: Mapping[str, str]) -> LocalFiles:
+    workspace = environment.get("GITHUB_WORKSPACE")
+    checkout = Path(workspace) if workspace and Path(workspace, ".git").exists() else None
+    return LocalFiles(checkout=checkout)
+
+
+def _execute(event: Event, bench: Workbench, runner: Runner) -> int:
+    settings, outcome = bench.settings, bench.outcome
+    trigger = event.trigger(settings.issue)
+    if trigger is None:
+        runner.log("The comment is not a `/reopen` on an issue, so there is nothing to do.")
+        return 0
+    with bench.cleanup:
+        if settings.command == "run":
+            if settings.provider == "local":
+                bench.warn("The local judge only previews, so nothing is written.")
+            result = commands.run(bench, trigger)
+        elif settings.command == "backtest":
+            result = commands.backtest(bench, runner.log)
+        else:
+            result = (commands.check if settings.command == "check" else commands.audit)(bench)
+        if settings.command == "run":
+            _log_decisions(outcome, runner)
+            runner.output(_outputs(outcome, single=len(trigger.numbers) == 1))
+        for error in [
+            *outcome.errors,
+            *(f"#{number}: {fault}" for number, fault in outcome.failures.items()),
+        ]:
+            runner.annotate("error", error)
+        for warning in outcome.warnings:
+            runner.annotate("warning", warning)
+        runner.summarise(result.report())
+    return outcome.exit_status
+
+
+def _log_decisions(outcome: Outcome, runner: Runner) -> None:
+    for record in outcome.records:
+        said = [
+            record.type,
+            record.priority,
+            record.assignee and f"assigned to {record.assignee}",
+            record.duplicate_of
+            and f"{'closed for' if record.closed else 'points to'} #{record.duplicate_of}",
+            record.reopened and "reopened",
+        ]
+        runner.log(f"#{record.number} {record.title}: {', '.join(str(part) for part in said if part)}")
+    for number, reason in outcome.skipped.items():
+        runner.log(f"#{number} was skipped: {reason}.")
+    counts = f"{len(outcome.records)} triaged, {len(outcome.failures)} failed, {len(outcome.left)} left"
+    runner.log(counts + (" (dry run: nothing was written)." if outcome.dry_run else "."))
+
+
+def _outputs(outcome: Outcome, single: bool) -> dict[str, object]:
+    values: dict[str, object] = {
+        "records": safe_json([record_fields(record) for record in outcome.records]),
+        "triaged": len(outcome.records),
+        "closed": sum(record.closed for record in outcome.records),
+        "failed": len(outcome.failures),
+        "left": len(outcome.left),
+    }
+    for record in outcome.records if single else ():
+        values |= {
+            "type": record.type,
+            "priority": record.priority,
+            "owners": " ".join(owner for owner in record.owners if re.fullmatch(r"[\w@./+-]+", owner)),
+            "assignee": record.assignee,
+            "duplicate-of": record.duplicate_of,
+        }
+    return values

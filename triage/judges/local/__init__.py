@@ -1,0 +1,1 @@
+"""A judge that needs no key, for previews."""

@@ -1,0 +1,1 @@
+"""Tracker files: the format, and a replay that stands in for GitHub."""

@@ -1,0 +1,1 @@
+"""GitHub: the reader, the writer, and their transport."""
