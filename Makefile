@@ -17,6 +17,7 @@ lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/dev.installed
 	$(BIN)/python -m benchmarks.speed $(TRACKER)

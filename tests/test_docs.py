@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from tests.standins.runner import ROOT, action_metadata
 from triage.core.config import config_schema
-from triage.core.models import Record
+from triage.core.outcome import Record
 from triage.core.settings import ENVIRONMENT, Settings
 from triage.fronts.action import INPUTS
 

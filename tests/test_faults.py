@@ -77,6 +77,15 @@ def test_after_waiting_out_a_limit_it_looks_again_before_it_writes(repo):
     assert (repo.triage(issue).status, issue.labels) == (0, ["question", "p2", "auto-triaged"])
 
 
+def test_the_record_holds_what_was_written_before_a_limit_on_the_last_write(repo):
+    issue = repo.crash()
+    repo.github.intercept = lambda request: (
+        LIMITS["429"] if operation(request) == "Classify" and repo.operations.count("Classify") == 2 else None
+    )
+    (record,) = repo.triage(issue).records
+    assert (record["labels_added"], record["assignee"]) == (issue.labels, "ada") == (DONE, "ada")
+
+
 def test_a_limit_that_outlasts_the_deadline_stops_the_run_at_once(repo):
     repo.crash()
     repo.fail_github("Read", Reply(429, {"message": "Slow down"}, {"retry-after": 3000}))

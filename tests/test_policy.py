@@ -6,21 +6,31 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from triage.core.comments import is_appeal, read_note
+from triage.core.comments import is_appeal, read_marker
 from triage.core.config import Config
-from triage.core.history import History, Rules
-from triage.core.labels import Vocabulary
-from triage.core.models import PRIORITIES, TYPES, Issue, Opinion, Plan, Verdict
-from triage.core.snapshots import Event, Repository, Snapshot
-from triage.policy.decide import Findings, decide
-from triage.policy.duplicates import Comparison
-from triage.policy.owner import Candidates
+from triage.core.history import History
+from triage.core.models import (
+    PRIORITIES,
+    TYPES,
+    Assessment,
+    Comparison,
+    DuplicateVerdict,
+    Issue,
+    Owners,
+    Plan,
+    Report,
+    Verdict,
+)
+from triage.core.project import Project
+from triage.core.snapshots import Repository, Snapshot, TimelineEvent
+from triage.policy.decide import decide
+from triage.policy.situation import Situation
 
 US, OPENED = "github-actions[bot]", datetime(2027, 1, 5, tzinfo=UTC)
 TEXT = "The lexer crashes on a tab inside a heredoc"
 ISSUE = Issue(2, TEXT, "", OPENED, "reporter")
 REPOSITORY = Repository("a/b", account=US, form_labels=frozenset({"bug"}))
-RULES = Rules(REPOSITORY, Config(), Vocabulary(REPOSITORY, Config()), lambda login: login == "maintainer")
+PROJECT = Project(REPOSITORY, Config())
 
 labels = st.sampled_from(["bug", "docs", "p0", "p2", "needs-triage", "low-confidence"])
 deeds = st.lists(
@@ -35,21 +45,26 @@ verdicts = st.builds(
 
 def after(snapshot, actor, deeds):
     for kind, subject in deeds:
-        has, holds = snapshot.issue.labels, snapshot.assignees
+        has, holds = snapshot.labels, snapshot.assignees
         has = {"labeled": (*has, subject), "unlabeled": tuple(n for n in has if n != subject)}.get(kind, has)
         holds = {"assigned": (subject,), "unassigned": ()}.get(kind, holds)
-        event = Event(kind, OPENED + timedelta(minutes=len(snapshot.events)), actor, subject)
-        issue = replace(snapshot.issue, labels=tuple(dict.fromkeys(has)))
-        snapshot = replace(snapshot, issue=issue, assignees=holds, events=(*snapshot.events, event))
+        event = TimelineEvent(kind, OPENED + timedelta(minutes=len(snapshot.events)), actor, subject)
+        snapshot = replace(
+            snapshot, labels=tuple(dict.fromkeys(has)), assignees=holds, events=(*snapshot.events, event)
+        )
     return snapshot
 
 
 def plan_for(snapshot, verdict, days_older):
     original = Issue(1, TEXT, "", OPENED - timedelta(days=days_older), "other")
-    comparison = Comparison(Opinion(True, 1.0, "", TEXT, TEXT), ISSUE, original, "", "")
-    findings = Findings(verdict=verdict, comparison=comparison, candidates=Candidates(("@bo",), (("bo",),)))
-    histories = History(snapshot, RULES), History(Snapshot(original), RULES)
-    return decide(*histories, findings, {"bo": 0}, OPENED, lambda: 0)[0]
+    comparison = Comparison(
+        DuplicateVerdict(True, 1.0, "", TEXT, TEXT), Report(ISSUE, ""), Report(original, "")
+    )
+    assessment = Assessment(
+        ISSUE, verdict=verdict, comparison=comparison, owners=Owners(("@bo",), (("bo",),))
+    )
+    situation = Situation(History(snapshot, PROJECT), OPENED, History(Snapshot(original), PROJECT), {"bo": 0})
+    return decide(situation, assessment).plan
 
 
 @settings(max_examples=500)
@@ -62,14 +77,14 @@ def test_people_win_and_a_second_verdict_changes_nothing(from_form, by_person, v
     touched = {subject for _, subject in by_person}
     assert set(plan.remove_labels) <= ({"bug"} if from_form else set()) - touched
     assert not set(plan.add_labels) & {subject for kind, subject in by_person if kind == "unlabeled"}
-    ends_with = {*snapshot.issue.labels, *plan.add_labels} - set(plan.remove_labels)
+    ends_with = {*snapshot.labels, *plan.add_labels} - set(plan.remove_labels)
     for group in map(set, (TYPES, PRIORITIES)):
         assert len(ends_with & group) == 1 or not set(plan.add_labels) & group
         assert ends_with & group or touched & group
     assert "p0" not in plan.add_labels and ("spam" not in plan.add_labels or verdict.confidence > 0.7)
     assert not (plan.assignee and any(kind.endswith("assigned") for kind, _ in by_person))
     assert not plan.close_as_duplicate_of or (days_older > 0 and not by_person and not plan.assignee)
-    assert not plan.comment or (days_older > 0 and read_note(plan.comment) and not is_appeal(plan.comment))
+    assert not plan.comment or (days_older > 0 and read_marker(plan.comment) and not is_appeal(plan.comment))
 
     written = [("labeled", name) for name in plan.add_labels] + [("unlabeled", n) for n in plan.remove_labels]
     written += [("assigned", plan.assignee)] * bool(plan.assignee) + [("commented", plan.comment)] * bool(
@@ -83,5 +98,5 @@ def test_people_win_and_a_second_verdict_changes_nothing(from_form, by_person, v
 @given(st.text())
 def test_only_a_comment_that_starts_with_the_marker_is_a_note(text):
     marker = "<!-- issue-triage-action v1 closed 12 -->"  # as released: every later release must read it
-    assert read_note(marker + text).original == 12
-    assert read_note(f"> {marker}{text}") is None
+    assert read_marker(marker + text).original == 12
+    assert read_marker(f"> {marker}{text}") is None

@@ -114,6 +114,7 @@ def test_an_older_enterprise_server_still_closes_and_reopens(repo):
     assert repo.triage(twin, environment=server).status == 0
     assert (twin.state_reason, twin.labels, len(twin.comments)) == ("NOT_PLANNED", DONE, 1)
     assert all(request.path.startswith("/api/") for request in repo.github.requests)
+    assert repo.triage(repo.crash(minutes=0), environment=server).records[0]["similar"] == [1]
     repo.world.comment(twin, "/reopen", by=twin.author)
     repo.sweep(environment=server)
     assert twin.is_open

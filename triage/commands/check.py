@@ -4,67 +4,53 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict
 from datetime import timedelta
-from typing import TYPE_CHECKING, Literal
 
-from triage.commands.wiring import Workbench
+from triage.commands.result import Result
+from triage.commands.wiring import Wiring
 from triage.core.codeowners import CodeOwners
 from triage.core.config import Config
 from triage.core.errors import FixInput, TriageError
-from triage.core.history import Rules
 from triage.core.labels import LOW_CONFIDENCE, MARK, NEEDS_TRIAGE
 from triage.core.models import PRIORITIES, TYPES
+from triage.core.outcome import Outcome
+from triage.core.project import Project
 from triage.flow.gather import project_files
-from triage.report.document import Block, Heading, Line, Table, percent, with_code
+from triage.report.check import Finding, check_report
+from triage.report.document import percent
 from triage.report.text import plural
 from triage.tracker.base import Tracker
 from triage.tracker.file.format import read_tracker
-
-if TYPE_CHECKING:
-    from triage.tracker.github.reader import GitHub
+from triage.tracker.github.reader import GitHub
 
 NEAR_RETIREMENT = timedelta(days=90)
 
 
-@dataclass(frozen=True)
-class Finding:
-    level: Literal["problem", "warning", "ok"]
-    area: str
-    message: str
-
-
-def check(bench: Workbench) -> tuple[str, list[Finding]]:
-    """The name of what was checked, and the findings."""
-    github = None if bench.files.issues else bench.github()
+def check(wiring: Wiring) -> Result:
     tracker: Tracker
-    if github:
-        tracker = github
+    if wiring.files.issues:
+        github, (tracker, repository) = None, wiring.replay(read_tracker(wiring.files.issues), ())
     else:
-        assert bench.files.issues
-        tracker = bench.offline(read_tracker(bench.files.issues), ())
+        tracker = github = wiring.github()
+        repository = github.repository
     try:
-        rules = bench.rules(tracker)
-        state = (
-            "There is no config, so the defaults apply."
-            if tracker.repository.config is None
-            else "It is valid."
-        )
+        project = wiring.project(repository)
+        state = "There is no config, so the defaults apply." if repository.config is None else "It is valid."
         findings = [Finding("ok", "config", state)]
     except FixInput as error:
-        rules = bench.rules(tracker, Config())
+        project = Project(repository, Config())
         findings = [Finding("problem", "config", f"{error} The other checks use the defaults.")]
-    findings += _labels(rules, live=github is not None)
-    if rules.config.assignment:
-        codeowners = CodeOwners(tracker.repository.codeowners)
-        findings += _codeowners(
-            codeowners, bench.files.paths or project_files(tracker, bench.files.checkout), rules
-        )
-        findings += _owners(codeowners, tracker, github, rules.config)
+    findings += _labels(project, live=github is not None)
+    if project.config.assignment:
+        paths = wiring.files.paths or project_files(tracker, wiring.files.checkout)
+        findings += _codeowners(project.codeowners, paths, project)
+        findings += _owners(project.codeowners, tracker, github, project.config)
     findings += _permissions(github) if github else []
-    findings += _models(bench)
-    findings += [Finding("warning", "repository", warning) for warning in bench.outcome.warnings]
-    return tracker.repository.name, findings
+    findings += _models(wiring)
+    findings += [Finding("warning", "repository", warning) for warning in wiring.outcome().warnings]
+    outcome = Outcome(errors=tuple(finding.message for finding in findings if finding.level == "problem"))
+    return Result(outcome, lambda: check_report(repository.name, findings), map(asdict, findings))
 
 
 def _names(names: Sequence[str]) -> str:
@@ -73,8 +59,8 @@ def _names(names: Sequence[str]) -> str:
     )
 
 
-def _labels(rules: Rules, live: bool) -> Iterator[Finding]:
-    labels, config = rules.labels, rules.config
+def _labels(project: Project, live: bool) -> Iterator[Finding]:
+    labels, config = project.labels, project.config
     roles = [
         *(TYPES if config.type else ()),
         *(PRIORITIES if config.priority else ()),
@@ -103,10 +89,10 @@ def _labels(rules: Rules, live: bool) -> Iterator[Finding]:
             )
 
 
-def _codeowners(codeowners: CodeOwners, paths: Sequence[str], rules: Rules) -> Iterator[Finding]:
+def _codeowners(codeowners: CodeOwners, paths: Sequence[str], project: Project) -> Iterator[Finding]:
     for line, problem in codeowners.invalid[:20]:
         yield Finding("problem", "CODEOWNERS", f"Line {line} is skipped: {problem}. Correct or remove it.")
-    covered = bool(rules.config.fallback_owner)
+    covered = bool(project.config.fallback_owner)
     advice = "The fallback owner takes those issues."
     if not codeowners.rules:
         advice = advice if covered else (
@@ -175,8 +161,8 @@ def _permissions(github: GitHub) -> Iterator[Finding]:
         yield Finding("ok", "permissions", "No permission is missing.")
 
 
-def _models(bench: Workbench) -> Iterator[Finding]:
-    settings = bench.settings
+def _models(wiring: Wiring) -> Iterator[Finding]:
+    settings = wiring.settings
     if settings.provider == "local":
         yield Finding("ok", "model", "The local judge needs no key. It only previews.")
         return
@@ -186,7 +172,7 @@ def _models(bench: Workbench) -> Iterator[Finding]:
         yield Finding("problem", "model", str(error))
         return
     faults = []
-    probes = {model: bench.messages.probe(model) for model in (settings.model, settings.duplicate_model)}
+    probes = {model: wiring.messages.probe(model) for model in (settings.model, settings.duplicate_model)}
     for model, probe in probes.items():
         try:
             info = probe.result()
@@ -195,7 +181,7 @@ def _models(bench: Workbench) -> Iterator[Finding]:
             continue
         retires = info and info.retires_at
         if info and (
-            info.lifecycle != "active" or (retires and retires - bench.deadline.started < NEAR_RETIREMENT)
+            info.lifecycle != "active" or (retires and retires - wiring.deadline.started < NEAR_RETIREMENT)
         ):
             when = f"retires on {retires:%Y-%m-%d}" if retires else "is deprecated"
             yield Finding(
@@ -204,11 +190,3 @@ def _models(bench: Workbench) -> Iterator[Finding]:
         else:
             yield Finding("ok", "model", f"`{model}` answers.")
     yield from (Finding("problem", "model", fault) for fault in dict.fromkeys(faults))
-
-
-def check_report(name: str, findings: Sequence[Finding]) -> list[Block]:
-    levels = Counter(finding.level for finding in findings)
-    marks = {"problem": "PROBLEM", "warning": "warning", "ok": "✓"}
-    rows: list[list[Line]] = [[marks[f.level], f.area, with_code(f.message)] for f in findings]
-    title = f"{name}: {plural(levels['problem'], 'problem')}, {plural(levels['warning'], 'warning')}"
-    return [Heading(title, level=2), Table(("Result", "Check", "Finding"), rows)]

@@ -1,24 +1,30 @@
-"""`run`: sends the selected issues down the pipeline, within the rate limit, and tells Slack."""
+"""`run`: takes the issues that are due through the steps, within the rate limit, and tells Slack."""
 
-from __future__ import annotations
-
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from triage.commands.wiring import Workbench
+from triage.commands.result import Result
+from triage.commands.wiring import Wiring
 from triage.core.errors import RetryLater, StopRun
-from triage.core.history import History, Rules
+from triage.core.history import History
+from triage.core.outcome import Outcome
+from triage.core.project import Project
 from triage.core.snapshots import Repository
-from triage.flow.digest import Digest, alert, digest_of, window_of
+from triage.flow import archive as reading
+from triage.flow.cache import Cache
+from triage.flow.digest import alert, digest_of, window_of
+from triage.flow.scheduler import schedule
 from triage.flow.select import Trigger, select
-from triage.flow.steps import Pipeline
 from triage.policy.due import needs_verdict, start_of
-from triage.tracker.base import Tracker
+from triage.report import slack
+from triage.report.digest import Digest
+from triage.report.summary import run_report
+from triage.report.text import record_fields
+from triage.tracker.base import Tracker, Writer
 from triage.tracker.file.format import read_tracker
-
-if TYPE_CHECKING:
-    from triage.flow.archive import GitHubArchive
-    from triage.tracker.github.writer import Writer
+from triage.tracker.github.writer import GitHubWriter
 
 # Points of the hour's rate limit that are left to sweeps, and to the repository's other workflows.
 SINGLE_RUN_RESERVE = 300
@@ -26,120 +32,121 @@ SWEEP_RESERVE = 100
 POINTS_AN_ISSUE = 6
 
 
-class Run:
-    def __init__(self, bench: Workbench, trigger: Trigger) -> None:
-        self._bench = bench
-        self._settings = bench.settings
-        self._outcome = bench.outcome
-        self._trigger = trigger
-        self.repository = Repository(bench.settings.repo or "")
-        self._digest: Digest | None = None
+@dataclass(frozen=True)
+class _Done:
+    repository: Repository
+    outcome: Outcome
+    digest: Digest = field(default_factory=Digest)
 
-    def execute(self) -> None:
-        self._settings.require_model_access()
-        try:
-            if self._bench.files.issues:
-                self._on_file()
-            else:
-                self._on_github()
-        except (RetryLater, StopRun) as error:
-            if str(error) not in self._outcome.errors:
-                self._outcome.errors.append(str(error))
-        if self._settings.slack_webhook_url and not self._outcome.dry_run:
-            self._tell_slack(self._settings.slack_webhook_url)
 
-    def _on_file(self) -> None:
-        assert self._bench.files.issues
-        file = read_tracker(self._bench.files.issues)
-        tracker = self._bench.offline(file, replayed=self._trigger.numbers)
-        self.repository, rules = tracker.repository, self._bench.rules(tracker)
-        start = file.issues[0].created_at if self._trigger.numbers else start_of(rules, tracker.now())
-        due = self._select(tracker, rules, start)
-        self._work(self._bench.pipeline(tracker, tracker, rules, start, many=len(due) > 1), due)
-        self._outcome.searched = tracker.searched
-
-    def _on_github(self) -> None:
-        from triage.flow import archive as reading
-        from triage.flow.cache import Cache
-        from triage.tracker.github.writer import Writer
-
-        bench, settings, trigger = self._bench, self._settings, self._trigger
-        single = len(trigger.numbers) == 1
-        if trigger.kind in ("opened", "named"):
-            self._warm_up()
-        cache = Cache(settings.cache_dir, f"{settings.github_api_url}/{settings.repo}")
-        # GitHub does not let runs for issues and comments keep a cache, so they spend no time saving one.
-        bench.cleanup.callback(cache.close, save=trigger.kind not in ("opened", "appeal"))
-        github = (
-            bench.github(trigger.numbers[0], reading.changed_since(cache.progress))
-            if single
-            else bench.github()
+def run(wiring: Wiring, trigger: Trigger) -> Result:
+    settings = wiring.settings
+    settings.require_model_access()
+    try:
+        done = (
+            _on_file(wiring, trigger, wiring.files.issues)
+            if wiring.files.issues
+            else _on_github(wiring, trigger)
         )
-        self.repository, rules = github.repository, bench.rules(github)
-        if cache.problem:
-            bench.warn(cache.problem)
-        start = start_of(rules, github.now())
-        due = self._select(github, rules, start)
-        if due and trigger.kind == "opened" and not github.has_points(SINGLE_RUN_RESERVE):
-            bench.warn("GitHub's rate limit is running low, so this issue is left to the next sweep.")
-            self._outcome.left, due = [history.issue.number for history in due], []
+    except (RetryLater, StopRun) as error:
+        done = _Done(Repository(settings.repo or ""), Outcome(errors=(str(error),)))
+    outcome = wiring.outcome(done.outcome)
+    outcome += _tell_slack(wiring, trigger, done, outcome)
+    return Result(outcome, lambda: run_report(outcome, done.repository), map(record_fields, outcome.records))
 
-        pages = reading.SINGLE_RUN_PAGES if single else reading.SWEEP_PAGES
-        reserve = SWEEP_RESERVE + POINTS_AN_ISSUE * len(due)
-        archive = reading.GitHubArchive(github, cache, rules, bench.deadline, pages, reserve, bench.progress)
-        pipeline = bench.pipeline(github, archive, rules, start, many=len(due) > 1)
-        writer = None if self._outcome.dry_run else Writer(github, rules.labels)
-        pipeline.apply = writer.apply if writer else None
-        self._work(pipeline, due)
-        self._wrap_up(pipeline, archive if cache.persists else None, writer)
-        self._outcome.searched = archive.searched
 
-    def _warm_up(self) -> None:
-        if self._settings.provider != "local":
-            self._bench.messages.warm_up()
+def _on_file(wiring: Wiring, trigger: Trigger, path: Path) -> _Done:
+    file = read_tracker(path)
+    tracker, repository = wiring.replay(file, trigger.numbers)
+    project = wiring.project(repository)
+    start = file.issues[0].created_at if trigger.numbers else start_of(project, tracker.now())
+    due, outcome = _select(wiring, trigger, tracker, project, start)
+    archive = reading.FileArchive(file.issues)
+    outcome += _work(wiring, trigger, tracker, project, archive, start, due)
+    return _Done(repository, outcome + Outcome(searched=archive.searched))
 
-    def _select(self, tracker: Tracker, rules: Rules, start: datetime) -> list[History]:
-        since = self._settings.since_at(tracker.now())
-        due, self._outcome.skipped = select(self._trigger, tracker, rules, start, since)
-        limit = max(self._settings.max_issues, len(self._trigger.numbers))
-        if left := [history.issue.number for history in due[limit:]]:
-            self._outcome.left += left
-            self._bench.warn(f"More issues are due than `max-issues` ({limit}) allows.")
-        return due[:limit]
 
-    def _work(self, pipeline: Pipeline, due: list[History]) -> None:
-        pipeline.named = self._trigger.kind == "named"
-        if any(pipeline.named or needs_verdict(history) for history in due):
-            self._warm_up()
-        with self._bench.progress("Triaging") as advance:
-            pipeline.run(due, advance)
+def _on_github(wiring: Wiring, trigger: Trigger) -> _Done:
+    settings, single = wiring.settings, len(trigger.numbers) == 1
+    if trigger.kind in ("opened", "named") and not wiring.local:
+        wiring.messages.warm_up()
+    cache = Cache(settings.cache_dir, f"{settings.github_api_url}/{settings.repo}")
+    # GitHub does not let runs for issues and comments keep a cache, so they spend no time saving one.
+    wiring.cleanup.callback(cache.close, save=trigger.kind not in ("opened", "appeal"))
+    github = (
+        wiring.github(trigger.numbers[0], reading.changed_since(cache.progress))
+        if single
+        else wiring.github()
+    )
+    project = wiring.project(github.repository)
+    if cache.problem:
+        wiring.warn(cache.problem)
+    start = start_of(project, github.now())
+    due, outcome = _select(wiring, trigger, github, project, start)
+    if due and trigger.kind == "opened" and not github.has_points(SINGLE_RUN_RESERVE):
+        wiring.warn("GitHub's rate limit is running low, so this issue is left to the next sweep.")
+        due, outcome = [], outcome + Outcome(left=trigger.numbers)
 
-    def _wrap_up(self, pipeline: Pipeline, archive: GitHubArchive | None, writer: Writer | None) -> None:
-        outcome, tracker, rules = self._outcome, pipeline.tracker, pipeline.rules
+    pages = reading.SINGLE_RUN_PAGES if single else reading.SWEEP_PAGES
+    reserve = SWEEP_RESERVE + POINTS_AN_ISSUE * len(due)
+    archive = reading.GitHubArchive(github, cache, project, wiring.deadline, pages, reserve, wiring.progress)
+    writer = None if wiring.dry_run else GitHubWriter(github.transport, project)
+    outcome += _work(wiring, trigger, github, project, archive, start, due, writer)
+    digest = alert(outcome, project) if trigger.numbers else Digest()
+    try:
         if writer and (outcome.left or outcome.failures) and not outcome.errors:
-            writer.label_ids([rules.labels.mark])  # fixes the start, so that what is left is caught up with
-        if self._trigger.numbers:
-            self._digest = alert(outcome, rules)
-            return
-        if writer and self._settings.slack_webhook_url:
-            scheduled = self._trigger.kind == "schedule"
-            window = window_of(self._trigger.cron, self._bench.deadline.started) if scheduled else None
-            self._digest = digest_of(tracker, rules, outcome, window)
-        if archive and not outcome.failed and self._bench.deadline.left:
-            try:
-                archive.update()  # only sweeps can save the cache, so they fill it even when nothing is due
-            except (RetryLater, StopRun) as error:
-                self._bench.warn(f"The cache was not brought up to date. {error}")
+            writer.label_ids([project.labels.mark])  # fixes the start, so that what is left is caught up with
+        if writer and settings.slack_webhook_url and not trigger.numbers:
+            window = window_of(trigger.cron, wiring.deadline.started) if trigger.kind == "schedule" else None
+            digest = digest_of(github, project, outcome, window)
+    except (RetryLater, StopRun) as error:
+        outcome += Outcome(errors=(str(error),))
+    if cache.persists and not trigger.numbers and not outcome.failed and wiring.deadline.left:
+        try:
+            archive.update()  # only sweeps can save the cache, so they fill it even when nothing is due
+        except (RetryLater, StopRun) as error:
+            wiring.warn(f"The cache was not brought up to date. {error}")
+    return _Done(project.repository, outcome + Outcome(searched=archive.searched), digest)
 
-    def _tell_slack(self, url: str) -> None:
-        digest = self._digest or Digest()
-        if digest.has_news or (not self._trigger.numbers and (self._outcome.failed or self._outcome.left)):
-            from triage.report import slack
 
-            message = slack.compose(
-                digest, self._outcome, self.repository, self._settings.run_url, self._bench.hide
-            )
-            try:
-                slack.post(url, message, self._bench.deadline)
-            except RetryLater as error:
-                self._outcome.errors.append(str(error))
+def _select(
+    wiring: Wiring, trigger: Trigger, tracker: Tracker, project: Project, start: datetime
+) -> tuple[list[History], Outcome]:
+    due, skipped = select(trigger, tracker, project, start, wiring.settings.since_at(tracker.now()))
+    limit = max(wiring.settings.max_issues, len(trigger.numbers))
+    if left := tuple(history.issue.number for history in due[limit:]):
+        wiring.warn(f"More issues are due than `max-issues` ({limit}) allows.")
+    return due[:limit], Outcome(skipped=skipped, left=left)
+
+
+def _work(
+    wiring: Wiring,
+    trigger: Trigger,
+    tracker: Tracker,
+    project: Project,
+    archive: reading.Archive,
+    start: datetime,
+    due: Sequence[History],
+    writer: Writer | None = None,
+) -> Outcome:
+    assessor = wiring.assessor(tracker, project, archive, many=len(due) > 1)
+    steps = wiring.steps(assessor, start, trigger.kind == "named", writer)
+    if not wiring.local and any(steps.named or needs_verdict(history) for history in due):
+        wiring.messages.warm_up()
+    with wiring.progress("Triaging") as advance:
+        work = {history.issue.number: steps.triage(history) for history in due}
+        return schedule(work, wiring.deadline, tracker.has_points, advance)
+
+
+def _tell_slack(wiring: Wiring, trigger: Trigger, done: _Done, outcome: Outcome) -> Outcome:
+    url, troubled = (
+        wiring.settings.slack_webhook_url,
+        not trigger.numbers and (outcome.failed or outcome.left),
+    )
+    if url and not wiring.dry_run and (done.digest.has_news or troubled):
+        message = slack.compose(done.digest, outcome, done.repository, wiring.settings.run_url, wiring.hide)
+        try:
+            slack.post(url, message, wiring.deadline)
+        except RetryLater as error:
+            return Outcome(errors=(str(error),))
+    return Outcome()

@@ -3,29 +3,29 @@
 import re
 
 from triage.core.config import Comments
-from triage.core.models import Note, NoteKind
+from triage.core.models import BotComment, CommentKind
 
 # Stored on users' issues, so every later release must read it. It counts only at the very start of a
 # comment, where a quote or a paste into another bot's comment does not put it.
 _MARKER = "<!-- issue-triage-action v1 {kind} {original} -->"
 _MARKER_PATTERN = re.compile(r"<!-- issue-triage-action v1 ([a-z]+) ([0-9]{1,10}) -->")
-_KINDS: tuple[NoteKind, ...] = ("closed", "duplicate", "regression", "discussed")
+_KINDS: tuple[CommentKind, ...] = ("closed", "duplicate", "regression", "discussed")
 
 _APPEAL = re.compile(r"^[ \t`*]{0,10}/reopen(?![\w/-])", re.IGNORECASE | re.MULTILINE)
 _OFFER = "If yours is a different problem, reply with `/reopen` and it will be reopened for a maintainer."
 
 
-def write_comment(note: Note, wording: Comments) -> str:
+def write_comment(note: BotComment, wording: Comments) -> str:
     text: str = getattr(wording, note.kind).replace("{original}", f"#{note.original}")
     if note.kind == "closed" and "/reopen" not in text:
         text += f"\n\n{_OFFER}"
     return _MARKER.format(kind=note.kind, original=note.original) + "\n" + text
 
 
-def read_note(comment: str) -> Note | None:
+def read_marker(comment: str) -> BotComment | None:
     found = _MARKER_PATTERN.match(comment)
-    return next((Note(kind, int(found[2])) for kind in _KINDS if found and kind == found[1]), None)
+    return next((BotComment(kind, int(found[2])) for kind in _KINDS if found and kind == found[1]), None)
 
 
 def is_appeal(comment: str) -> bool:
-    return bool(_APPEAL.search(comment)) and not read_note(comment)
+    return bool(_APPEAL.search(comment)) and not read_marker(comment)

@@ -21,6 +21,14 @@ class RetryLater(TriageError):
     """A passing fault. Leave the issue unmarked for the next sweep, and turn the run red."""
 
 
+class TryAgain(RetryLater):
+    """Worth another request in this run, `after` so many seconds if the server said."""
+
+    def __init__(self, message: str, after: float | None = None) -> None:
+        super().__init__(message)
+        self.after = after
+
+
 class SkipIssue(TriageError):
     """The issue was deleted or transferred, so nothing is left to do."""
 

@@ -1,10 +1,10 @@
-"""The nouns that flow through a run: Issue -> Evidence -> Verdict -> Plan -> Record."""
+"""The nouns that flow through a run: Issue -> Evidence -> Assessment -> Plan -> Applied."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, replace
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 IssueType = Literal["bug", "feature", "docs", "question", "support", "spam"]
 Priority = Literal["p0", "p1", "p2", "p3"]
@@ -14,7 +14,7 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 
 @dataclass(frozen=True, slots=True)
 class Issue:
-    """An issue as evidence. It holds only the labels and links that people made."""
+    """A report, and what people made of it. It never holds the action's own labels or links."""
 
     number: int
     title: str
@@ -95,7 +95,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Opinion:
+class DuplicateVerdict:
     """The second look at a suspected duplicate."""
 
     same: bool
@@ -105,14 +105,55 @@ class Opinion:
     original_quote: str = ""
 
 
-NoteKind = Literal["closed", "duplicate", "regression", "discussed"]
+@dataclass(frozen=True, slots=True)
+class Report:
+    issue: Issue
+    own_words: str  # the body less template text
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
-    """The action's one comment on an issue."""
+class Comparison:
+    """The second opinion, with the two reports exactly as it read them."""
 
-    kind: NoteKind
+    opinion: DuplicateVerdict
+    new: Report
+    original: Report
+
+
+@dataclass(frozen=True, slots=True)
+class Owners:
+    """Who could take an issue."""
+
+    named: tuple[str, ...] = ()  # as CODEOWNERS spells them
+    tiers: tuple[tuple[str, ...], ...] = ()  # logins: named owners, their teams' members, the fallback
+    team_labels: tuple[str, ...] = ()
+    why_nobody: str = ""
+
+    @property
+    def logins(self) -> list[str]:
+        return list(dict.fromkeys(login for tier in self.tiers for login in tier))
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """All that was learned about an issue. It can be saved, and decided on later."""
+
+    issue: Issue  # as it was read
+    evidence: Evidence = Evidence()
+    verdict: Verdict | None = None
+    comparison: Comparison | None = None
+    owners: Owners | None = None
+    refusal: str | None = None  # why it goes to a person without a full verdict
+
+
+CommentKind = Literal["closed", "duplicate", "regression", "discussed"]
+
+
+@dataclass(frozen=True, slots=True)
+class BotComment:
+    """A comment of the action's, as its hidden marker describes it."""
+
+    kind: CommentKind
     original: int
 
 
@@ -131,7 +172,38 @@ class Plan:
     mark: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
+class Applied:
+    """The writes that the tracker confirmed. In a dry run, those that would be made."""
+
+    labels_added: tuple[str, ...] = ()
+    labels_removed: tuple[str, ...] = ()
+    native_type: str | None = None
+    assignee: str | None = None
+    ignored_assignee: str | None = None
+    commented: bool = False
+    closed: bool = False
+    reopened: bool = False
+
+    @classmethod
+    def as_planned(cls, plan: Plan) -> Applied:
+        return cls(
+            (*plan.add_labels, *([plan.mark] if plan.mark else [])),
+            plan.remove_labels,
+            plan.native_type or None,
+            plan.assignee,
+            commented=plan.comment is not None,
+            closed=plan.close_as_duplicate_of is not None,
+            reopened=plan.reopen,
+        )
+
+    def __add__(self, later: Applied) -> Applied:
+        pairs = zip(astuple(self), astuple(later), strict=True)
+        merged: list[Any] = [a + b if isinstance(a, tuple) else b or a for a, b in pairs]
+        return Applied(*merged)
+
+
+@dataclass(frozen=True, slots=True)
 class Usage:
     calls: int = 0
     input_tokens: int = 0
@@ -140,64 +212,7 @@ class Usage:
     output_tokens: int = 0
     cost: float | None = 0.0  # US dollars; None when a model's price is unknown
 
-    def add(self, other: Usage) -> None:
-        self.calls += other.calls
-        self.input_tokens += other.input_tokens
-        self.cache_write_tokens += other.cache_write_tokens
-        self.cache_read_tokens += other.cache_read_tokens
-        self.output_tokens += other.output_tokens
-        self.cost = None if self.cost is None or other.cost is None else self.cost + other.cost
-
-
-@dataclass(slots=True)
-class Record:
-    """What was decided about one issue, and why. In a dry run, what would be written."""
-
-    number: int
-    title: str
-    type: IssueType | None = None
-    priority: Priority | None = None
-    confidence: float | None = None
-    similar: list[int] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
-    file: str | None = None
-    labels_added: list[str] = field(default_factory=list)
-    labels_removed: list[str] = field(default_factory=list)
-    native_type: str | None = None
-    owners: list[str] = field(default_factory=list)
-    assignee: str | None = None
-    needs_person: bool = False
-    suspect: int | None = None
-    duplicate_confidence: float | None = None
-    kept_open_by: list[str] = field(default_factory=list)
-    duplicate_of: int | None = None
-    comment: NoteKind | None = None
-    closed: bool = False
-    reopened: bool = False
-    reasons: dict[str, str] = field(default_factory=dict)
-    usage: Usage = field(default_factory=Usage)
-    evidence: Evidence = Evidence()  # for reports; not part of the JSON form
-
-
-@dataclass(slots=True)
-class Outcome:
-    """How a run went."""
-
-    dry_run: bool
-    records: list[Record] = field(default_factory=list)
-    failures: dict[int, str] = field(default_factory=dict)
-    skipped: dict[int, str] = field(default_factory=dict)
-    left: list[int] = field(default_factory=list)  # due, and left to the next sweep
-    errors: list[str] = field(default_factory=list)  # faults of the run as a whole
-    warnings: list[str] = field(default_factory=list)
-    searched: tuple[int, int] | None = None  # issues searched, of all that the tracker has
-    usage: Usage = field(default_factory=Usage)
-    bad_input: bool = False
-
-    @property
-    def failed(self) -> bool:
-        return bool(self.failures or self.errors)
-
-    @property
-    def exit_status(self) -> int:
-        return 2 if self.bad_input else int(self.failed)
+    def __add__(self, other: Usage) -> Usage:
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        sums: list[Any] = [None if None in pair else sum(pair) for pair in pairs]
+        return Usage(*sums)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -28,7 +28,7 @@ EventKind = Literal[
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class TimelineEvent:
     kind: EventKind
     at: datetime
     actor: str  # an app's login ends in "[bot]"; a deleted account is ""
@@ -36,22 +36,45 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
-class Snapshot:
-    """An issue as it stands, whoever wrote on it."""
+class Listing:
+    """An issue as lists show it: its state, whoever brought that about, and the events behind the state."""
 
-    issue: Issue
-    id: str = ""
-    assignees: tuple[str, ...] = ()
+    issue: Issue  # as the reporter wrote it: no labels, and no close
+    labels: tuple[str, ...] = ()
     native_type: str | None = None
-    locked: bool = False
+    closed_at: datetime | None = None
     close_reason: str | None = None  # "completed", "not_planned", "duplicate" or "reopened"
-    edited_at: datetime | None = None
-    reactors: tuple[str, ...] = ()
-    events: tuple[Event, ...] = ()
+    duplicate_of: int | None = None
+    fixed: bool = False
+    events: tuple[TimelineEvent, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
 
 
 @dataclass(frozen=True, slots=True)
-class Glance:
+class Snapshot(Listing):
+    """An issue with its whole timeline, and all else that a decision needs."""
+
+    id: str = ""
+    assignees: tuple[str, ...] = ()
+    locked: bool = False
+    edited_at: datetime | None = None
+    reactors: tuple[str, ...] = ()
+    insiders: frozenset[str] = frozenset()  # those who wrote here and are shown as belonging to the project
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    listings: Sequence[Listing]  # most recently updated first
+    newest: datetime | None
+    cursor: str | None  # None on the last page
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class IssueSummary:
     """Just enough to tell whether an issue is worth reading."""
 
     number: int
@@ -63,12 +86,18 @@ class Glance:
 
 
 @dataclass(frozen=True, slots=True)
+class Assignable:
+    id: str = ""
+    held: int = 0  # open issues
+
+
+@dataclass(frozen=True, slots=True)
 class Fresh:
     """What is read again just before a decision. A missing issue was deleted or transferred."""
 
     snapshot: Snapshot | None
     original: Snapshot | None = None
-    load: Mapping[str, int] = field(default_factory=dict)  # assignable login -> open issues held
+    people: Mapping[str, Assignable] = field(default_factory=dict)  # by login
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +107,7 @@ class Label:
     created_at: datetime | None = None
     uses: int | None = None  # on how many recent issues it is, if that was counted
     archived: bool = False  # it stays on issues, but cannot be added
+    id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,3 +137,6 @@ class Repository:
     form_labels: frozenset[str] = frozenset()  # declared by issue templates; case-folded
     form_types: frozenset[str] = frozenset()
     our_close_reasons: tuple[str, ...] = ("duplicate",)
+    id: str = ""
+    head: str | None = None  # the default branch's commit
+    native_type_ids: Mapping[str, str] = field(default_factory=dict)

@@ -1,21 +1,24 @@
-"""Brings GitHub's issues into the index: what changed, then older ones, as far as the run can afford."""
+"""Brings a tracker's issues into the index, as far as the run can afford."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from typing import Protocol
 
+from triage.core.authorship import Authorship
 from triage.core.clock import Deadline
 from triage.core.errors import RetryLater
-from triage.core.history import History, Rules
 from triage.core.models import Issue
 from triage.core.progress import Advance, ShowProgress
-from triage.core.snapshots import Snapshot
+from triage.core.project import Project
+from triage.core.snapshots import Listing, Page
 from triage.core.text import visible
 from triage.evidence.issues.index import IssueIndex
 from triage.flow.cache import Cache, Progress
-from triage.tracker.github.reader import GitHub, Page
+from triage.tracker.github.reader import GitHub
 
 SINGLE_RUN_PAGES = 4
 SWEEP_PAGES = 150  # 15,000 issues, for 300 of the hour's 1,000 points
@@ -24,16 +27,52 @@ SEARCH_WORDS = 6  # GitHub allows five ORs
 OVERLAP = timedelta(minutes=1)  # an update may show up in lists a moment after its time stamp
 
 
+class Archive(Protocol):
+    """The tracker's issues as evidence."""
+
+    @property
+    def index(self) -> IssueIndex: ...
+
+    def covering(self, issue: Issue) -> IssueIndex:
+        """An index of the issues before this one, or of as many as the run can afford."""
+
+    def forget(self, number: int) -> None: ...
+
+    @property
+    def searched(self) -> tuple[int, int] | None:
+        """How many issues were searched, of how many."""
+
+
+class FileArchive:
+    def __init__(self, issues: Sequence[Issue]) -> None:
+        self._issues = issues  # oldest first
+        self.index = IssueIndex()
+
+    def covering(self, issue: Issue) -> IssueIndex:
+        earlier = bisect_left(self._issues, issue.order, key=lambda other: other.order)
+        self.index.add(self._issues[len(self.index) : earlier])
+        return self.index
+
+    def forget(self, number: int) -> None:
+        """A file is history: nothing in it goes away."""
+
+    @property
+    def searched(self) -> tuple[int, int] | None:
+        return (len(self.index), len(self.index)) if len(self.index) else None
+
+
 def changed_since(progress: Progress) -> datetime | None:
     return progress.newest and progress.newest - OVERLAP
 
 
 class GitHubArchive:
+    """It reads what changed since the cache was saved, and then older issues."""
+
     def __init__(
         self,
         github: GitHub,
         cache: Cache,
-        rules: Rules,
+        project: Project,
         deadline: Deadline,
         pages: int,
         reserve: int,
@@ -41,30 +80,34 @@ class GitHubArchive:
     ) -> None:
         self._github = github
         self._cache = cache
-        self._rules = rules
+        self._project = project
         self._deadline = deadline
         self._pages_left = pages
         self._reserve = reserve
-        self._first_page = github.first_page if cache.belongs_to(github.id, github.now()) else None
+        self._first_page = github.first_page if cache.belongs_to(github.repository.id, github.now()) else None
         self._total: int | None = None
         self._whole = False
         self._fault: RetryLater | None = None
         self._show = show
 
     @property
+    def index(self) -> IssueIndex:
+        return self._cache.index
+
+    @property
     def searched(self) -> tuple[int, int] | None:
         if self._total is None:
             return None
-        return self._total if self._whole else min(len(self._cache.index), self._total), self._total
+        return self._total if self._whole else min(len(self.index), self._total), self._total
 
     def covering(self, issue: Issue) -> IssueIndex:
         self.update()
         if not self._whole and (words := _search_words(issue.title)):
             self._add(self._github.search(words))
-        return self._cache.index
+        return self.index
 
     def forget(self, number: int) -> None:
-        self._cache.index.remove([number])
+        self.index.remove([number])
 
     def update(self) -> None:
         """Runs once. A failure is kept, so that no issue is judged against a search that did not happen."""
@@ -87,8 +130,8 @@ class GitHubArchive:
         def take(page: Page) -> Page:
             self._pages_left -= 1
             self._total = page.total
-            self._add(page.snapshots)
-            advance(min(len(self._cache.index), page.total), page.total)
+            self._add(page.listings)
+            advance(min(len(self.index), page.total), page.total)
             return page
 
         since = changed_since(progress)
@@ -109,11 +152,11 @@ class GitHubArchive:
             progress.cursor, progress.complete = page.cursor, page.cursor is None
         self._whole = progress.complete
 
-    def _add(self, snapshots: Iterable[Snapshot]) -> None:
-        histories = [History(snapshot, self._rules) for snapshot in snapshots]
+    def _add(self, listings: Iterable[Listing]) -> None:
+        found = [Authorship(listing, self._project) for listing in listings]
         # A duplicate that we closed is no evidence: its original stands for it.
-        self._cache.index.remove(history.issue.number for history in histories if history.our_link)
-        self._cache.index.add(history.as_people_left_it() for history in histories if not history.our_link)
+        self.index.remove(each.issue.number for each in found if each.closed_by_us)
+        self.index.add(each.as_people_left_it() for each in found if not each.closed_by_us)
 
 
 def _search_words(title: str) -> list[str]:

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from triage.core.history import History, Rules
+from triage.core.authorship import Authorship
 from triage.core.models import Issue
 from triage.core.progress import Advance, ShowProgress
+from triage.core.project import Project
+from triage.core.snapshots import Page
 from triage.tracker.file.format import TrackerFile
-from triage.tracker.github.reader import FIXES_BATCH, GitHub, Page
+from triage.tracker.github.reader import FIXES_BATCH, GitHub
 
 
 def download(
-    github: GitHub, rules: Rules, affordable: Callable[[], bool], show: ShowProgress
+    github: GitHub, project: Project, affordable: Callable[[], bool], show: ShowProgress
 ) -> tuple[TrackerFile, int]:
     """Reads the most recently updated issues first. Also says how many the repository has in all."""
     issues: dict[int, Issue] = {}
@@ -19,7 +21,7 @@ def download(
     def walk(since: datetime | None, advance: Advance) -> Page:
         first = page = github.page(since, None)
         while True:
-            found = (History(snapshot, rules).as_people_left_it() for snapshot in page.snapshots)
+            found = (Authorship(listing, project).as_people_left_it() for listing in page.listings)
             issues.update((issue.number, issue) for issue in found)
             advance(len(issues), page.total)
             if not page.cursor or not affordable():

@@ -5,8 +5,10 @@ from datetime import datetime
 from typing import Literal
 
 from triage.core.errors import FixInput
-from triage.core.history import History, Rules
-from triage.core.snapshots import Glance
+from triage.core.history import History
+from triage.core.project import Project
+from triage.core.snapshots import IssueSummary
+from triage.flow.refresh import history_of
 from triage.policy.due import SETTLING, catch_up_from, why_not_due
 from triage.tracker.base import Tracker
 
@@ -19,16 +21,16 @@ class Trigger:
 
 
 def select(
-    trigger: Trigger, tracker: Tracker, rules: Rules, start: datetime, since: datetime | None
+    trigger: Trigger, tracker: Tracker, project: Project, start: datetime, since: datetime | None
 ) -> tuple[list[History], dict[int, str]]:
     """What is due, in the order to take it; and why any of the trigger's own issues is not."""
-    found = tracker.read(trigger.numbers or _worth_reading(trigger, tracker, rules, start, since))
+    found = tracker.read(trigger.numbers or _worth_reading(trigger, tracker, project, start, since))
     missing = [number for number in trigger.numbers if number not in found]
     if missing and trigger.kind == "named":
-        raise FixInput(f"{tracker.repository.name} has no issue {missing[0]}. Pull requests are not triaged.")
+        raise FixInput(f"{project.repository.name} has no issue {missing[0]}. Pull requests are not triaged.")
     due, skipped = [], dict.fromkeys(missing, "it was deleted or transferred")
     for number, snapshot in found.items():
-        history = History(snapshot, rules)
+        history = history_of(snapshot, project, tracker)
         if not (reason := _why_skip(trigger, history, start)):
             due.append(history)
         elif trigger.numbers:
@@ -48,19 +50,20 @@ def _why_skip(trigger: Trigger, history: History, start: datetime) -> str | None
 
 
 def _worth_reading(
-    trigger: Trigger, tracker: Tracker, rules: Rules, start: datetime, since: datetime | None
+    trigger: Trigger, tracker: Tracker, project: Project, start: datetime, since: datetime | None
 ) -> list[int]:
     now = tracker.now()
     catch_up = catch_up_from(start, now)
     updated_since = since or catch_up
 
-    def worth_it(glance: Glance) -> bool:
-        if not glance.is_open:  # for an appeal, or a mark that a killed run did not get to
+    def worth_it(summary: IssueSummary) -> bool:
+        if not summary.is_open:  # for an appeal, or a mark that a killed run did not get to
             return (
-                glance.close_reason in tracker.repository.our_close_reasons and glance.updated_at >= catch_up
+                summary.close_reason in project.repository.our_close_reasons
+                and summary.updated_at >= catch_up
             )
-        if trigger.kind == "schedule" and glance.created_at > now - SETTLING:
+        if trigger.kind == "schedule" and summary.created_at > now - SETTLING:
             return False
-        return glance.updated_at >= updated_since and not rules.labels.has_mark(glance.labels)
+        return summary.updated_at >= updated_since and not project.labels.has_mark(summary.labels)
 
-    return [glance.number for glance in tracker.survey(min(updated_since, catch_up)) if worth_it(glance)]
+    return [summary.number for summary in tracker.survey(min(updated_since, catch_up)) if worth_it(summary)]

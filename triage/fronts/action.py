@@ -7,14 +7,17 @@ import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from triage.commands import result as commands
+from triage.commands.audit import audit
+from triage.commands.backtest import backtest
+from triage.commands.check import check
 from triage.commands.local_files import LocalFiles
-from triage.commands.wiring import Workbench
+from triage.commands.run import run
+from triage.commands.wiring import Wiring
 from triage.core.clock import Deadline
 from triage.core.errors import FixInput, TriageError
-from triage.core.models import Outcome
+from triage.core.outcome import Outcome
 from triage.core.settings import Secrets, Settings
-from triage.fronts.event import BUTTON_INPUTS, Event
+from triage.fronts.event import BUTTON_INPUTS, WorkflowEvent
 from triage.report.document import Block, Paragraph, with_code
 from triage.report.markdown import render_markdown
 from triage.report.text import no_commands, one_line, record_fields, safe_json
@@ -59,10 +62,10 @@ def main(environment: Mapping[str, str], deadline: Deadline) -> int:
     given = {name: environment.get(f"INPUT_{name.upper().replace('_', '-')}", "") for name in INPUTS}
     runner = Runner(environment, Secrets(given, environment).hide)
     try:
-        event = Event(environment)
+        event = WorkflowEvent(environment)
         settings = _settings(given, event, environment)
         deadline.seconds = settings.time_limit.total_seconds()
-        return _execute(event, Workbench(settings, deadline, runner.hide, _files(environment)), runner)
+        return _execute(event, Wiring(settings, deadline, runner.hide, _files(environment)), runner)
     except TriageError as error:
         runner.annotate("error", str(error))
         runner.summarise([Paragraph(with_code(str(error)), "error")])
@@ -75,7 +78,7 @@ def main(environment: Mapping[str, str], deadline: Deadline) -> int:
         return 1
 
 
-def _settings(given: dict[str, str], event: Event, environment: Mapping[str, str]) -> Settings:
+def _settings(given: dict[str, str], event: WorkflowEvent, environment: Mapping[str, str]) -> Settings:
     # The button's own values count, so that a dry-run box that the workflow does not pass on still holds.
     button = event.button
     values: dict[str, object] = {
@@ -87,8 +90,8 @@ def _settings(given: dict[str, str], event: Event, environment: Mapping[str, str
     values["repo"] = repository = environment.get("GITHUB_REPOSITORY")
     if not repository:
         raise FixInput("GITHUB_REPOSITORY is not set. Outside GitHub Actions, use the `triage` command.")
-    if (server := environment.get("GITHUB_SERVER_URL")) and (run := environment.get("GITHUB_RUN_ID")):
-        values["run_url"] = f"{server}/{repository}/actions/runs/{run}"
+    if (server := environment.get("GITHUB_SERVER_URL")) and (run_id := environment.get("GITHUB_RUN_ID")):
+        values["run_url"] = f"{server}/{repository}/actions/runs/{run_id}"
     settings = Settings.load(values, environment)
     if settings.command == "backtest" and not settings.last:
         return settings.model_copy(update={"provider": "local"})  # free, unless `last` asks for Claude
@@ -101,21 +104,22 @@ def _files(environment: Mapping[str, str]) -> LocalFiles:
     return LocalFiles(checkout=checkout)
 
 
-def _execute(event: Event, bench: Workbench, runner: Runner) -> int:
-    settings, outcome = bench.settings, bench.outcome
+def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
+    settings = wiring.settings
     trigger = event.trigger(settings.issue)
     if trigger is None:
         runner.log("The comment is not a `/reopen` on an issue, so there is nothing to do.")
         return 0
-    with bench.cleanup:
+    with wiring.cleanup:
         if settings.command == "run":
             if settings.provider == "local":
-                bench.warn("The local judge only previews, so nothing is written.")
-            result = commands.run(bench, trigger)
+                wiring.warn("The local judge only previews, so nothing is written.")
+            result = run(wiring, trigger)
         elif settings.command == "backtest":
-            result = commands.backtest(bench, runner.log)
+            result = backtest(wiring, runner.log)
         else:
-            result = (commands.check if settings.command == "check" else commands.audit)(bench)
+            result = (check if settings.command == "check" else audit)(wiring)
+        outcome = result.outcome
         if settings.command == "run":
             _log_decisions(outcome, runner)
             runner.output(_outputs(outcome, single=len(trigger.numbers) == 1))

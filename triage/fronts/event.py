@@ -15,7 +15,7 @@ BUTTON_INPUTS = ("command", "issue", "since", "last")
 _SUPPORTED = "Start it from `issues: {types: [opened]}`, `issue_comment`, `schedule` or `workflow_dispatch`."
 
 
-class Event:
+class WorkflowEvent:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.name = environment.get("GITHUB_EVENT_NAME", "")
         if not self.name:

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
-from pathlib import Path
 from typing import Any
 
 import typer
 
-from triage.commands import result as commands
+from triage.commands.audit import audit
+from triage.commands.backtest import backtest
+from triage.commands.check import check
+from triage.commands.export import export
 from triage.commands.local_files import LocalFiles
-from triage.commands.wiring import Workbench
+from triage.commands.result import Result
+from triage.commands.run import run
+from triage.commands.wiring import Wiring
 from triage.core.clock import Clock, Deadline
 from triage.core.errors import FixInput, TriageError
 from triage.core.settings import Secrets, Settings
@@ -21,7 +25,7 @@ from triage.flow.select import Trigger
 from triage.report.document import Paragraph, with_code
 from triage.report.summary import notices
 from triage.report.terminal import ProgressBars, show
-from triage.report.text import plural, safe_json
+from triage.report.text import safe_json
 
 _FILES = ("issues", "checkout", "tree", "codeowners", "config", "model_dir")
 
@@ -33,17 +37,15 @@ def execute(command: str, options: dict[str, Any]) -> int:
         deadline = Deadline(Clock())
         if options.get("time_limit"):
             deadline.seconds = settings.time_limit.total_seconds()
-        bench = Workbench(settings, deadline, hide, LocalFiles(*map(options.get, _FILES)), ProgressBars())
-        with bench.cleanup:
-            if command == "export":
-                return _export(bench, options["output"])
-            result = _dispatch(command, bench, options)
-            if options["json"]:
+        wiring = Wiring(settings, deadline, hide, LocalFiles(*map(options.get, _FILES)), ProgressBars())
+        with wiring.cleanup:
+            result = _dispatch(command, wiring, options)
+            if options.get("json"):
                 sys.stdout.writelines(hide(safe_json(row)) + "\n" for row in result.rows)
-                show(notices(bench.outcome, Repository("")), hide, stderr=True)
+                show(notices(result.outcome, Repository("")), hide, stderr=True)
             else:
-                show(result.report(), hide)
-        return bench.outcome.exit_status
+                show(result.report(), hide, stderr=command == "export")
+        return result.outcome.exit_status
     except TriageError as error:
         show([Paragraph(with_code(str(error)), "error")], hide, stderr=True)
         return error.exit_status
@@ -67,7 +69,7 @@ def _settings(command: str, options: dict[str, Any]) -> Settings:
     return settings
 
 
-def _dispatch(command: str, bench: Workbench, options: dict[str, Any]) -> commands.Result:
+def _dispatch(command: str, wiring: Wiring, options: dict[str, Any]) -> Result:
     def confirm(estimate: str) -> None:
         print(estimate, file=sys.stderr)
         if sys.stdin.isatty() and not options["yes"]:
@@ -75,31 +77,11 @@ def _dispatch(command: str, bench: Workbench, options: dict[str, Any]) -> comman
 
     if command == "run":
         if options["apply"]:
-            bench.deadline.stop_on_signals()
-        numbers = tuple(bench.settings.issue)
-        return commands.run(bench, Trigger("named", numbers) if numbers else Trigger("sweep"))
+            wiring.deadline.stop_on_signals()
+        numbers = tuple(wiring.settings.issue)
+        return run(wiring, Trigger("named", numbers) if numbers else Trigger("sweep"))
+    if command == "export":
+        return export(wiring, options["output"], sys.stdout.writelines)
     if command == "backtest":
-        return commands.backtest(bench, confirm)
-    return (commands.check if command == "check" else commands.audit)(bench)
-
-
-def _export(bench: Workbench, output: Path | None) -> int:
-    from triage.flow.download import download
-    from triage.tracker.file.format import tracker_lines, write_tracker
-
-    if output and (output.is_dir() or not os.access(output.parent, os.W_OK)):
-        raise FixInput(f"Cannot write {output}. Name a file in a folder that exists.")
-    github = bench.github()
-    file, _ = download(github, bench.rules(github), lambda: True, bench.progress)
-    if output:
-        write_tracker(file, output)
-    else:
-        sys.stdout.writelines(tracker_lines(file))
-    links = sum(issue.duplicate_of is not None for issue in file.issues)
-    counts = f"{plural(len(file.issues), 'issue')} ({links:,} duplicates, {len(file.fixes):,} with fixes)"
-    show(
-        [*notices(bench.outcome, github.repository), Paragraph(f"Exported {counts}.")],
-        bench.hide,
-        stderr=True,
-    )
-    return 0
+        return backtest(wiring, confirm)
+    return (check if command == "check" else audit)(wiring)

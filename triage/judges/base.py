@@ -1,28 +1,27 @@
 """What a judge is given, and what it must answer."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-from triage.core.models import Evidence, Issue, Opinion, Usage, Verdict
-
-if TYPE_CHECKING:
-    from triage.evidence.issues.index import IssueIndex
-    from triage.evidence.issues.similar import Neighbours
+from triage.core.models import DuplicateVerdict, Evidence, Issue, Report, Verdict
+from triage.core.waiting import Waiting
+from triage.evidence.issues.habits import Habits
 
 
 @dataclass(frozen=True)
 class Case:
     issue: Issue
     evidence: Evidence
-    neighbours: Neighbours
-    index: IssueIndex
+    own_words: Mapping[int, str]  # of the issue and of the similar ones, by number
+    habits: Habits | None = None  # gathered only for the local judge
+
+    @property
+    def report(self) -> Report:
+        return Report(self.issue, self.own_words[self.issue.number])
 
 
 class Judge(Protocol):
-    """Each call adds what it spent to `usage`, also when it fails."""
+    def judge(self, case: Case) -> Waiting[Verdict]: ...
 
-    async def judge(self, case: Case, usage: Usage) -> Verdict: ...
-
-    async def compare(self, case: Case, original: Issue, usage: Usage) -> Opinion: ...
+    def compare(self, case: Case, original: Report) -> Waiting[DuplicateVerdict]: ...

@@ -24,7 +24,7 @@ class Classification:
 
 def classify(history: History, verdict: Verdict | None) -> Classification:
     result = Classification(history.type, history.priority)
-    config, labels = history.rules.config, history.rules.labels
+    config, labels = history.project.config, history.project.labels
     if config.type and history.we_typed and history.form_labels != history.type_labels:
         _finish_replacing_guess(history, result)
     if verdict is None:
@@ -53,12 +53,14 @@ def _finish_replacing_guess(history: History, result: Classification) -> None:
     """An earlier run added its type and died before it removed the form's."""
     if history.form_labels and not history.marked:
         result.remove = history.form_labels
-        result.type = history.rules.labels.type_of([n for n in history.type_labels if n not in result.remove])
+        result.type = history.project.labels.type_of(
+            [n for n in history.type_labels if n not in result.remove]
+        )
 
 
 def _choose_type(history: History, kind: IssueType, sure: bool, result: Classification) -> bool:
     """Says whether the issue's type now rests on this verdict."""
-    labels = history.rules.labels
+    labels = history.project.labels
     name, native = labels.name(kind), labels.native(kind)
     guessed = history.typed_by_form_alone
     agrees = history.type == kind and len(history.type_labels) <= 1
@@ -92,7 +94,7 @@ def _choose_type(history: History, kind: IssueType, sure: bool, result: Classifi
 
 
 def _choose_priority(history: History, verdict: Verdict, sure: bool, result: Classification) -> bool:
-    labels = history.rules.labels
+    labels = history.project.labels
     if history.has_priority:
         result.reasons["priority"] = "The priority was already set, and stays as it is."
         return False

@@ -2,16 +2,17 @@
 
 from datetime import datetime, timedelta
 
-from triage.core.history import History, Rules
+from triage.core.history import History
+from triage.core.project import Project
 
 DAY = timedelta(hours=24)
 REACH = timedelta(days=30)  # how far back a sweep catches up, and looks for appeals
 SETTLING = timedelta(minutes=5)  # a newer issue still has its own run
 
 
-def start_of(rules: Rules, now: datetime) -> datetime:
+def start_of(project: Project, now: datetime) -> datetime:
     """A day before the action first ran here. What came before is backlog."""
-    marks = [label for label in rules.repository.labels if rules.labels.is_mark(label.name)]
+    marks = [label for label in project.repository.labels if project.labels.is_mark(label.name)]
     return min((label.created_at or now for label in marks), default=now) - DAY
 
 
@@ -23,7 +24,7 @@ def why_untouchable(history: History) -> str | None:
     """A reason to write nothing, even for an issue that is named by number."""
     if history.snapshot.locked:
         return "it is locked"
-    return None if history.issue.is_open else "it is closed"
+    return None if history.snapshot.is_open else "it is closed"
 
 
 def why_not_due(history: History, start: datetime) -> str | None:
@@ -31,7 +32,7 @@ def why_not_due(history: History, start: datetime) -> str | None:
         return reason
     if history.marked:
         return "it was triaged before"
-    ignore = history.rules.config.ignore
+    ignore = history.project.config.ignore
     author = history.issue.author.casefold().removesuffix("[bot]")
     if author in (login.casefold().removesuffix("[bot]") for login in ignore.authors):
         return "the config ignores its author"
@@ -50,7 +51,7 @@ def type_is_settled(history: History) -> bool:
 
 def needs_verdict(history: History) -> bool:
     """False when nothing that a model could say would change what is written."""
-    config = history.rules.config
+    config = history.project.config
     if history.appealed:
         return config.assignment and not history.snapshot.assignees
     settled = [
@@ -62,4 +63,4 @@ def needs_verdict(history: History) -> bool:
     if config.type and not type_is_settled(history):
         return True
     triaged_by_hand = bool(config.type or settled) and not history.we_labelled
-    return config.duplicates != "off" and not history.note and not triaged_by_hand
+    return config.duplicates != "off" and not history.bot_comment and not triaged_by_hand

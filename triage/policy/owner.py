@@ -1,30 +1,16 @@
 """One assignable owner of the touched code, with the lightest load breaking ties."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from triage.core.codeowners import CodeOwners
 from triage.core.config import Config
 from triage.core.history import History
-from triage.core.models import LikelyFile
+from triage.core.models import LikelyFile, Owners
 
 MAX_CANDIDATES = 50
 SHORTLIST = 10
 BY_RANK_ALONE = 5
-
-TeamMembers = Callable[[str], Sequence[str] | None]  # None: the token may not read the team
-
-
-@dataclass(frozen=True)
-class Candidates:
-    owners: tuple[str, ...] = ()  # as CODEOWNERS spells them
-    tiers: tuple[tuple[str, ...], ...] = ()  # logins: named owners, their teams' members, the fallback
-    team_labels: tuple[str, ...] = ()
-    why_nobody: str = ""
-
-    @property
-    def logins(self) -> list[str]:
-        return list(dict.fromkeys(login for tier in self.tiers for login in tier))
 
 
 @dataclass(frozen=True)
@@ -33,6 +19,10 @@ class Assignment:
     labels: tuple[str, ...] = ()
     needs_person: bool = False
     reason: str = ""
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {"owner": self.reason} if self.reason else {}
 
 
 def spread_over_owners(files: Sequence[LikelyFile], codeowners: CodeOwners) -> tuple[LikelyFile, ...]:
@@ -49,9 +39,17 @@ def spread_over_owners(files: Sequence[LikelyFile], codeowners: CodeOwners) -> t
     return tuple(files[rank] for rank in sorted((first + rest)[:SHORTLIST]))
 
 
-def find_candidates(
-    file: str | None, codeowners: CodeOwners, config: Config, team_members: TeamMembers
-) -> Candidates:
+def teams_to_look_up(owners: Sequence[str], config: Config) -> list[str]:
+    handles = [owner[1:] for owner in owners if owner.startswith("@")]
+    routed = any((team := config.team(name)) and team.label for name in handles)
+    names = handles if routed else [*handles, *config.fallback_owner]
+    return [name for name in names if "/" in name and not config.team(name)]
+
+
+def find_owners(
+    file: str | None, codeowners: CodeOwners, config: Config, looked_up: Mapping[str, Sequence[str] | None]
+) -> Owners:
+    """`looked_up` has the members of `teams_to_look_up`, or None where the token may not read them."""
     owners = codeowners.owners(file)
     handles = [owner[1:] for owner in owners if owner.startswith("@")]
     away = {login.casefold() for login in config.away}
@@ -59,7 +57,7 @@ def find_candidates(
 
     def members(team: str) -> Sequence[str]:
         listed = config.team(team)
-        found = listed.members if listed else team_members(team)
+        found = listed.members if listed else looked_up.get(team)
         if not found:
             unknown_teams.append(f"@{team}")
         return found or ()
@@ -75,7 +73,7 @@ def find_candidates(
 
     labels = tuple(team.label for name in handles if (team := config.team(name)) and team.label)
     found = tiers(handles) + (() if labels else tiers(config.fallback_owner))
-    return Candidates(owners, found, labels, _why_nobody(file, codeowners, owners, unknown_teams))
+    return Owners(owners, found, labels, _why_nobody(file, codeowners, owners, unknown_teams))
 
 
 def _why_nobody(file: str | None, codeowners: CodeOwners, owners: Sequence[str], teams: Sequence[str]) -> str:
@@ -98,18 +96,18 @@ def _why_nobody(file: str | None, codeowners: CodeOwners, owners: Sequence[str],
     )
 
 
-def assign(history: History, candidates: Candidates, load: Mapping[str, int]) -> Assignment:
+def assign(history: History, owners: Owners, load: Mapping[str, int]) -> Assignment:
     if history.snapshot.assignees:
         return Assignment(reason="It already has an assignee.")
     if history.events("unassigned"):
         return Assignment(reason="A person removed its assignee, so nobody is assigned.")
     spelled = {login.casefold(): login for login in load}
-    for tier in candidates.tiers:
+    for tier in owners.tiers:
         if assignable := [spelled[login.casefold()] for login in tier if login.casefold() in spelled]:
             assignee = min(assignable, key=load.__getitem__)
-            role = "the fallback owner" if tier not in candidates.tiers[:2] else "an owner in CODEOWNERS"
+            role = "the fallback owner" if tier not in owners.tiers[:2] else "an owner in CODEOWNERS"
             lightest = f", with the fewest open issues of {len(assignable)}" if len(assignable) > 1 else ""
-            return Assignment(assignee, candidates.team_labels, reason=f"{assignee} is {role}{lightest}.")
-    if candidates.team_labels:
-        return Assignment(labels=candidates.team_labels, reason="Routed to the owning team by its label.")
-    return Assignment(needs_person=True, reason=candidates.why_nobody)
+            return Assignment(assignee, owners.team_labels, reason=f"{assignee} is {role}{lightest}.")
+    if owners.team_labels:
+        return Assignment(labels=owners.team_labels, reason="Routed to the owning team by its label.")
+    return Assignment(needs_person=True, reason=owners.why_nobody)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from http.client import HTTPException
 from typing import Any
 
 from triage.core.clock import Deadline
-from triage.core.errors import RetryLater
-from triage.core.models import Outcome
+from triage.core.errors import RetryLater, TryAgain
+from triage.core.outcome import Outcome
+from triage.core.retry import retried, retry_after
 from triage.core.snapshots import Repository
-from triage.flow.digest import Digest, Item
+from triage.report.digest import Digest, Item
 from triage.report.document import issue_link
 from triage.report.text import defang, one_line, plural
 
@@ -85,25 +87,20 @@ def _section(heading: str, items: Iterable[str]) -> str:
 
 def post(url: str, message: dict[str, Any], deadline: Deadline) -> None:
     """A webhook cannot tell a resend from a new message, so only a clear refusal is tried again."""
-    from http.client import HTTPException
-
-    from slack_sdk.webhook import WebhookClient
+    from slack_sdk.webhook import WebhookClient  # most runs post nothing, and are spared its import
 
     client = WebhookClient(url, timeout=15, retry_handlers=[])
     client.logger.disabled = True  # it logs the URL, which is the secret
-    for attempt in range(1, ATTEMPTS + 1):
+
+    def attempt() -> None:
         try:
             reply = client.send_dict(message)
         except (OSError, HTTPException) as error:
             raise RetryLater(f"The Slack message may not have arrived ({type(error).__name__}).") from None
-        if reply.status_code == 200:
-            return
-        passing = reply.status_code == 429 or reply.status_code >= 500
-        after = next((str(value) for key, value in reply.headers.items() if key.lower() == "retry-after"), "")
-        if (
-            not passing
-            or attempt == ATTEMPTS
-            or not deadline.wait(int(after) if after.isdigit() else attempt)
-        ):
-            advice = "" if passing else " Check `slack-webhook-url`, and that its channel still exists."
-            raise RetryLater(f"Slack refused the message ({reply.status_code}: {reply.body:.80}).{advice}")
+        refused = f"Slack refused the message ({reply.status_code}: {reply.body:.80})."
+        if reply.status_code == 429 or reply.status_code >= 500:
+            raise TryAgain(refused, retry_after(reply.headers))
+        if reply.status_code != 200:
+            raise RetryLater(f"{refused} Check `slack-webhook-url`, and that its channel still exists.")
+
+    retried(attempt, deadline, ATTEMPTS)

@@ -1,8 +1,10 @@
 """The report of a run: each decision, why it was made, and what the run cost."""
 
+from collections.abc import Sequence
 from urllib.parse import quote
 
-from triage.core.models import Outcome, Record, Usage
+from triage.core.models import Usage
+from triage.core.outcome import Outcome, Record
 from triage.core.snapshots import Repository
 from triage.report.document import (
     Block,
@@ -82,7 +84,7 @@ def spending(usage: Usage) -> str:
     )
 
 
-def _links(numbers: list[int], repository: Repository) -> list[Span]:
+def _links(numbers: Sequence[int], repository: Repository) -> list[Span]:
     more = [f" and {len(numbers) - 30:,} more"] if len(numbers) > 30 else []
     return [*joined([issue_link(repository, number) for number in numbers[:30]], ", "), *more]
 

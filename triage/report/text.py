@@ -5,7 +5,8 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
-from triage.core.models import Evidence, Record
+from triage.core.models import Evidence
+from triage.core.outcome import Record
 from triage.core.text import visible
 
 _JOINER = "\u2060"  # invisible, and enough to stop a mention or a link from being recognised

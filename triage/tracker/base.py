@@ -1,25 +1,20 @@
-"""What the pipeline asks of a place where issues live."""
+"""What the flow asks of a place where issues live."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-from triage.core.models import Issue
-from triage.core.snapshots import Fresh, Glance, Repository, Snapshot
-
-if TYPE_CHECKING:
-    from triage.evidence.issues.index import IssueIndex
+from triage.core.models import Applied, Issue, Plan
+from triage.core.snapshots import Fresh, IssueSummary, Snapshot
 
 
 class Tracker(Protocol):
-    repository: Repository
-
     def now(self, issue: Issue | None = None) -> datetime:
         """The present, which for a replayed issue is the moment that it arrived."""
 
-    def survey(self, since: datetime) -> list[Glance]:
+    def survey(self, since: datetime) -> list[IssueSummary]:
         """The issues updated since then, oldest first."""
 
     def read(self, numbers: Sequence[int]) -> dict[int, Snapshot]:
@@ -33,7 +28,8 @@ class Tracker(Protocol):
     def fixes(self, numbers: Sequence[int]) -> Mapping[int, Sequence[str]]:
         """The files that the fixes of these issues changed."""
 
-    def is_maintainer(self, login: str) -> bool: ...
+    def has_write_access(self, login: str) -> bool | None:
+        """None if the tracker will not say."""
 
     def team_members(self, team: str) -> Sequence[str] | None: ...
 
@@ -41,14 +37,13 @@ class Tracker(Protocol):
         """Whether more than `reserve` of the hour's rate limit is left."""
 
 
-class Archive(Protocol):
-    """The tracker's issues as evidence."""
+class Writer(Protocol):
+    def apply(self, plan: Plan, fresh: Fresh) -> Iterator[Applied]:
+        """Makes the writes in order, and yields what each request did. `fresh` is what was decided on."""
 
-    def covering(self, issue: Issue) -> IssueIndex:
-        """An index of the issues before this one, or of as many as the run can afford."""
 
-    def forget(self, number: int) -> None: ...
+class DryRun:
+    """A writer that only says what it would write."""
 
-    @property
-    def searched(self) -> tuple[int, int] | None:
-        """How many issues were searched, of how many."""
+    def apply(self, plan: Plan, fresh: Fresh) -> Iterator[Applied]:
+        yield Applied.as_planned(plan)

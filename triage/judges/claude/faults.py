@@ -6,21 +6,14 @@ import json
 import re
 from typing import TYPE_CHECKING, Any
 
-from triage.core.errors import AskPerson, RetryLater, StopRun, TriageError
+from triage.core.errors import AskPerson, RetryLater, StopRun, TriageError, TryAgain
+from triage.core.retry import retry_after
 
 if TYPE_CHECKING:
     import anthropic
 
 _SPENT = re.compile(r"spend_limit|credit balance|reached your specified|billing", re.IGNORECASE)
 _NO_MODEL = re.compile(r"model identifier|inference profile|end of its life|retired|deploymentnotfound", re.I)
-
-
-class TryAgain(RetryLater):
-    """Worth another call in this run, `after` so many seconds if the server said."""
-
-    def __init__(self, message: str, after: float | None = None) -> None:
-        super().__init__(message)
-        self.after = after
 
 
 def explain(error: Exception, model: str, provider: str) -> TriageError:
@@ -71,13 +64,13 @@ def _explain_status(error: anthropic.APIStatusError, model: str, provider: str) 
         return AskPerson("The provider's content filter blocked the answer.")
     message = f"Claude answered {status}: {said}"
     if status in (408, 409, 429) or status >= 500:
-        after = error.response.headers.get("retry-after", "")
-        return TryAgain(message, float(after) if re.fullmatch(r"\d+(\.\d+)?", after) else None)
+        return TryAgain(message, retry_after(error.response.headers))
     return RetryLater(message)
 
 
-def rejected_part(message: str, request: dict[str, Any]) -> str | None:
+def rejected_part(error: Exception, request: dict[str, Any]) -> str | None:
     """Some providers and models lack effort or structured output, and their names do not show which."""
+    message = str(error) if getattr(error, "status_code", None) == 400 else ""
     sent = request.get("output_config", {})
     if "effort" in sent and "effort" in message:
         return "effort"

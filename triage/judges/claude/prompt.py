@@ -4,9 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from triage.core.config import Config
-from triage.core.models import Issue
+from triage.core.models import Issue, Report
 from triage.core.text import shorten, visible
-from triage.evidence.issues.index import IssueIndex
 from triage.judges.base import Case
 
 # In bytes of UTF-8. Together they cap the user message of the first call at 16,000.
@@ -52,8 +51,8 @@ def _first_bytes(text: str, limit: int) -> str:
     return text.encode(errors="replace")[:limit].decode(errors="ignore")
 
 
-def _report(tag: str, issue: Issue, index: IssueIndex, limit: int) -> str:
-    title, body = _line(issue.title, TITLE), _fit(index.own_words(issue), limit)
+def _report(tag: str, report: Report, limit: int) -> str:
+    title, body = _line(report.issue.title, TITLE), _fit(report.own_words, limit)
     return f"<{tag}>\n<title>{title}</title>\n{body}\n</{tag}>"
 
 
@@ -62,11 +61,11 @@ def _state(issue: Issue) -> str:
 
 
 def triage_message(case: Case) -> str:
-    lines = [_report("issue", case.issue, case.index, BODY), "<similar>"]
+    lines = [_report("issue", case.report, BODY), "<similar>"]
     for rank, similar in enumerate(case.evidence.similar):
         other = similar.issue
         labels = _line(", ".join(other.labels), SHORT // 2).replace('"', "'")
-        excerpt = f" | {_line(case.index.own_words(other), EXCERPTS[rank])}" if rank < len(EXCERPTS) else ""
+        excerpt = f" | {_line(case.own_words[other.number], EXCERPTS[rank])}" if rank < len(EXCERPTS) else ""
         lines.append(
             f'<i number="{other.number}" state="{_state(other)}" labels="{labels}">'
             f"{_line(other.title, SHORT)}{excerpt}</i>"
@@ -77,6 +76,6 @@ def triage_message(case: Case) -> str:
     return "\n".join([*lines, "</files>"])
 
 
-def duplicate_message(case: Case, original: Issue) -> str:
-    reports = (("original", original), ("new", case.issue))
-    return "\n".join(_report(tag, issue, case.index, FULL_REPORT) for tag, issue in reports)
+def duplicate_message(case: Case, original: Report) -> str:
+    reports = (("original", original), ("new", case.report))
+    return "\n".join(_report(tag, report, FULL_REPORT) for tag, report in reports)

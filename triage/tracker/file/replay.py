@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from triage.core.models import Issue
-from triage.core.snapshots import Fresh, Glance, Label, Repository, Snapshot
-from triage.evidence.issues.index import IssueIndex
+from triage.core.snapshots import Assignable, Fresh, IssueSummary, Label, Snapshot
 from triage.tracker.file.format import TrackerFile
 
 
@@ -16,24 +14,19 @@ def labels_in(file: TrackerFile) -> tuple[Label, ...]:
     return tuple(map(Label, sorted({label for issue in file.issues for label in issue.labels})))
 
 
-class OfflineTracker:
-    def __init__(
-        self, file: TrackerFile, repository: Repository, tree: Sequence[str], replayed: Collection[int]
-    ) -> None:
-        self.repository = repository
+class Replay:
+    def __init__(self, file: TrackerFile, tree: Sequence[str], replayed: Collection[int]) -> None:
         self._file = file
         self._issues = {issue.number: issue for issue in file.issues}
         self._tree = tree
         self._replayed = frozenset(replayed)
-        self._index = IssueIndex()
-        self._indexed = 0
 
     def now(self, issue: Issue | None = None) -> datetime:
         return (issue if issue and issue.number in self._replayed else self._file.issues[-1]).created_at
 
-    def survey(self, since: datetime) -> list[Glance]:
+    def survey(self, since: datetime) -> list[IssueSummary]:
         return [
-            Glance(issue.number, issue.created_at, updated, issue.is_open, None, issue.labels)
+            IssueSummary(issue.number, issue.created_at, updated, issue.is_open, None, issue.labels)
             for issue in self._file.issues
             if (updated := self._file.updated[issue.number]) >= since
         ]
@@ -47,7 +40,7 @@ class OfflineTracker:
         return Fresh(
             self.read([issue.number])[issue.number],
             _snapshot(other.as_of(self.now(issue))) if other else None,
-            dict.fromkeys(logins, 0),  # a file does not say who can be assigned, or what they hold
+            dict.fromkeys(logins, Assignable()),  # a file does not say who can be assigned, or what they hold
         )
 
     def tree(self) -> tuple[Sequence[str], bool]:
@@ -56,7 +49,7 @@ class OfflineTracker:
     def fixes(self, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
         return {number: self._file.fixes[number] for number in numbers if number in self._file.fixes}
 
-    def is_maintainer(self, login: str) -> bool:
+    def has_write_access(self, login: str) -> bool:
         return False
 
     def team_members(self, team: str) -> None:
@@ -65,20 +58,13 @@ class OfflineTracker:
     def has_points(self, reserve: int) -> bool:
         return True
 
-    def covering(self, issue: Issue) -> IssueIndex:
-        earlier = bisect_left(self._file.issues, issue.order, key=lambda other: other.order)
-        if earlier > self._indexed:
-            self._index.add(self._file.issues[self._indexed : earlier])
-            self._indexed = earlier
-        return self._index
-
-    def forget(self, number: int) -> None:
-        """A file is history: nothing in it goes away."""
-
-    @property
-    def searched(self) -> tuple[int, int] | None:
-        return (self._indexed, self._indexed) if self._indexed else None
-
 
 def _snapshot(issue: Issue) -> Snapshot:
-    return Snapshot(issue, close_reason="completed" if issue.fixed else None)
+    return Snapshot(
+        issue.as_it_arrived(),
+        issue.labels,
+        closed_at=issue.closed_at,
+        close_reason="completed" if issue.fixed else None,
+        duplicate_of=issue.duplicate_of,
+        fixed=issue.fixed,
+    )

@@ -8,10 +8,11 @@ from typing import Any
 from triage.core.errors import FixInput
 from triage.core.models import Issue
 from triage.core.safe_yaml import load_yaml
-from triage.core.snapshots import Event, EventKind, Glance, Snapshot
+from triage.core.snapshots import EventKind, IssueSummary, Listing, Page, Snapshot, TimelineEvent
 
 Json = dict[str, Any]
 
+_INSIDE = ("OWNER", "MEMBER", "COLLABORATOR")
 _KINDS: dict[str, EventKind] = {
     "LabeledEvent": "labeled",
     "UnlabeledEvent": "unlabeled",
@@ -50,9 +51,9 @@ def _login(actor: Json | None) -> str:
     return f"{login.removesuffix('[bot]')}[bot]" if actor and actor.get("__typename") == "Bot" else login
 
 
-def _event(node: Json) -> Event:
+def _event(node: Json) -> TimelineEvent:
     named = node.get("label") or node.get("issueType") or {}
-    return Event(
+    return TimelineEvent(
         _KINDS[node["__typename"]],
         datetime.fromisoformat(node["createdAt"]),
         _login(node.get("actor") or node.get("author")),
@@ -71,43 +72,52 @@ def _original(node: Json, timeline: list[Json]) -> int | None:
     return target["number"] if target and target["repository"] == node["repository"] else None
 
 
-def snapshot(node: Json) -> Snapshot:
+def _listed(node: Json) -> Json:
     timeline = nodes(node["timelineItems"])
     closed_at = time(node["closedAt"] or node["updatedAt"]) if node["state"] == "CLOSED" else None
     by_change = any(item.get("closer") or item["__typename"] == "ConnectedEvent" for item in timeline)
-    issue = Issue(
-        node["number"],
-        node["title"],
-        node["body"] or "",
-        datetime.fromisoformat(node["createdAt"]),
-        _login(node["author"]),
-        closed_at,
-        tuple(label["name"] for label in nodes(node["labels"])),
-        _original(node, timeline),
-        fixed=closed_at is not None and by_change and node["stateReason"] in ("COMPLETED", None),
-    )
-    return Snapshot(
-        issue,
-        node["id"],
-        tuple(map(_login, nodes(node.get("assignees")))),
-        (node.get("issueType") or {}).get("name"),
-        node.get("locked", False),
-        (node["stateReason"] or "").lower() or None,
-        time(node.get("lastEditedAt")),
-        tuple(_login(reaction["user"]) for reaction in nodes(node.get("reactions"))),
-        tuple(_event(item) for item in timeline if item.get("willCloseTarget", True)),
-    )
+    created_at = datetime.fromisoformat(node["createdAt"])
+    return {
+        "issue": Issue(node["number"], node["title"], node["body"] or "", created_at, _login(node["author"])),
+        "labels": tuple(label["name"] for label in nodes(node["labels"])),
+        "native_type": (node.get("issueType") or {}).get("name"),
+        "closed_at": closed_at,
+        "close_reason": (node["stateReason"] or "").lower() or None,
+        "duplicate_of": _original(node, timeline),
+        "fixed": closed_at is not None and by_change and node["stateReason"] in ("COMPLETED", None),
+        "events": tuple(_event(item) for item in timeline if item.get("willCloseTarget", True)),
+    }
 
 
-def insiders(node: Json) -> set[str]:
-    """The issue's author and commenters whom GitHub shows as belonging to the project."""
+def listing(node: Json) -> Listing:
+    return Listing(**_listed(node))
+
+
+def snapshot(node: Json) -> Snapshot:
     written = (node, *nodes(node["timelineItems"]))
-    inside = ("OWNER", "MEMBER", "COLLABORATOR")
-    return {_login(item["author"]) for item in written if item.get("authorAssociation") in inside}
+    return Snapshot(
+        **_listed(node),
+        id=node["id"],
+        assignees=tuple(map(_login, nodes(node["assignees"]))),
+        locked=node["locked"],
+        edited_at=time(node["lastEditedAt"]),
+        reactors=tuple(_login(reaction["user"]) for reaction in nodes(node["reactions"])),
+        insiders=frozenset(
+            _login(item["author"]) for item in written if item.get("authorAssociation") in _INSIDE
+        ),
+    )
 
 
-def glance(node: Json) -> Glance:
-    return Glance(
+def page(repository: Json) -> Page:
+    found = nodes(repository["page"])
+    newest = time(found[0]["updatedAt"]) if found else None
+    return Page(
+        [*map(listing, found)], newest, next_cursor(repository["page"]), repository["total"]["totalCount"]
+    )
+
+
+def summary(node: Json) -> IssueSummary:
+    return IssueSummary(
         node["number"],
         datetime.fromisoformat(node["createdAt"]),
         datetime.fromisoformat(node["updatedAt"]),

@@ -4,11 +4,9 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import requests
-from github import Auth, Github
-
 from triage.core.clock import Deadline
-from triage.core.errors import ReadAgain, RetryLater, SkipIssue, StopRun
+from triage.core.errors import ReadAgain, RetryLater, SkipIssue, StopRun, TryAgain
+from triage.core.retry import retried, retry_after
 from triage.tracker.github import documents
 from triage.tracker.github.parse import Json
 
@@ -23,13 +21,17 @@ _OPTIONAL |= {"closedByPullRequestsReferences", "pullRequests"}
 _PERMISSIONS = "Give the token `contents: read`, `issues: write` and `pull-requests: read`."
 
 
-class TooHeavy(RetryLater):
+class TooHeavy(TryAgain):
     """The request timed out or came back in part. A smaller one may pass."""
 
 
-class _Limited(Exception):
+class _Limited(TryAgain):
     def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+        super().__init__(
+            f"GitHub's rate limit is reached for another {seconds / 60:.0f} min. "
+            "The next sweep takes up what is left.",
+            seconds,
+        )
 
 
 class _OlderServer(Exception):
@@ -37,7 +39,15 @@ class _OlderServer(Exception):
 
 
 class Transport:
-    def __init__(self, api_url: str, graphql_url: str | None, token: str, deadline: Deadline) -> None:
+    """To one repository, whose `owner` and `name` every query is given."""
+
+    def __init__(
+        self, api_url: str, graphql_url: str | None, token: str, repo: str, deadline: Deadline
+    ) -> None:
+        from github import Auth, Github  # a quarter of a second, which a run on a tracker file is spared
+
+        self._where = dict(zip(("owner", "name"), repo.split("/"), strict=True))
+        self._page_sizes: dict[str, int] = {}
         self._requester = Github(
             auth=Auth.Token(token),
             base_url=api_url.rstrip("/"),
@@ -53,15 +63,17 @@ class Transport:
         self._next_write = 0.0
         self.points_left: float = float("inf")  # servers without a limit send no header
 
-    def query(self, name: str, variables: Json) -> Json:
-        """A page that is too heavy is asked for again with `variables["first"]` halved, in place."""
+    def query(self, document: str, **variables: Any) -> Json:
+        """A page that is too heavy is asked for again with `first` halved, as are later pages."""
 
         def attempt() -> Json:
+            if "first" in variables:
+                variables["first"] = self._page_sizes.get(document, variables["first"])
             try:
-                return self._graphql(name, variables)
+                return self._graphql(document, self._where | variables)
             except TooHeavy:
                 if "first" in variables:
-                    variables["first"] = max(1, variables["first"] // 2)
+                    self._page_sizes[document] = max(1, variables["first"] // 2)
                 raise
 
         return self._retrying(attempt)  # type: ignore[no-any-return]
@@ -82,15 +94,10 @@ class Transport:
         return reply if status == 201 else None
 
     def _retrying(self, request: Callable[[], Any]) -> Any:
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                return request()
-            except _Limited as limit:
-                self._sit_out(limit, last=attempt == ATTEMPTS)
-            except RetryLater:
-                if attempt == ATTEMPTS or not self._deadline.wait(2 ** (attempt - 1)):
-                    raise
-        raise AssertionError("the last attempt returns or raises")
+        try:
+            return retried(request, self._deadline, ATTEMPTS)
+        except _Limited as limit:
+            raise StopRun(str(limit)) from None
 
     def _writing(self, request: Callable[[], Any]) -> Any:
         clock = self._deadline.clock
@@ -102,15 +109,9 @@ class Transport:
         try:
             return request()
         except _Limited as limit:
-            self._sit_out(limit)
+            if not self._deadline.wait(limit.after or 0):
+                raise StopRun(str(limit)) from None
             raise ReadAgain("GitHub keeps limiting the rate of writes.") from None
-
-    def _sit_out(self, limit: _Limited, last: bool = False) -> None:
-        if last or not self._deadline.wait(limit.seconds):
-            raise StopRun(
-                f"GitHub's rate limit is reached for another {limit.seconds / 60:.0f} min. "
-                "The next sweep takes up what is left."
-            )
 
     def _graphql(self, name: str, variables: Json, writing: bool = False) -> Json:
         document = documents.build(name, variables, older=name in self._older)
@@ -132,12 +133,14 @@ class Transport:
     def _send(
         self, verb: str, url: str, parameters: Json | None = None, body: Json | None = None
     ) -> tuple[int, Any]:
+        import requests  # loaded with PyGithub
+
         try:
             status, headers, text = self._requester.requestJson(verb, url, parameters, input=body)
         except requests.ReadTimeout:
             raise TooHeavy("GitHub did not answer in time.") from None
         except requests.RequestException as error:
-            raise RetryLater(f"Could not reach GitHub ({type(error).__name__}).") from None
+            raise TryAgain(f"Could not reach GitHub ({type(error).__name__}).") from None
         except RuntimeError as error:  # a redirect that PyGithub will not follow
             raise StopRun(f"Check the GitHub API URL: {error}") from None
         if url == self._graphql_url and "x-ratelimit-remaining" in headers:
@@ -151,18 +154,18 @@ class Transport:
         if status == 401:
             raise StopRun("GitHub rejected the token (401). Check `github-token`, or GITHUB_TOKEN.")
         if status >= 500:
-            raise (TooHeavy if status in (502, 504) else RetryLater)(f"GitHub answered {status}.")
+            raise (TooHeavy if status in (502, 504) else TryAgain)(f"GitHub answered {status}.")
         if 300 <= status < 400:
             raise StopRun(
                 f"GitHub redirected a request ({status}). Check the API URL and the repository name."
             )
         if status < 300 and not isinstance(reply, dict if url == self._graphql_url else dict | list):
-            raise RetryLater("GitHub's reply was not JSON.")
+            raise TryAgain("GitHub's reply was not JSON.")
         return status, reply
 
     def _pause(self, headers: Mapping[str, str]) -> float:
-        if headers.get("retry-after", "").isdigit():
-            return float(headers["retry-after"])
+        if (after := retry_after(headers)) is not None:
+            return after
         if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
             return max(1.0, float(headers["x-ratelimit-reset"]) - self._deadline.clock.now().timestamp() + 1)
         return 60.0

@@ -1,69 +1,80 @@
 """Carries out a plan on GitHub. The mark goes last, so that the next run finishes what a killed one began."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import quote
 
 from triage.core.errors import RetryLater
-from triage.core.labels import Vocabulary
-from triage.core.models import Plan
+from triage.core.models import Applied, Plan
+from triage.core.project import Project
+from triage.core.snapshots import Fresh
 from triage.tracker.github import parse
-from triage.tracker.github.reader import GitHub
+from triage.tracker.github.transport import Transport
 
 
-class Writer:
-    def __init__(self, github: GitHub, labels: Vocabulary) -> None:
-        self._github = github
-        self._transport = github.transport
-        self._labels = labels
+class GitHubWriter:
+    def __init__(self, transport: Transport, project: Project) -> None:
+        self._transport = transport
+        self._project = project
+        self._label_ids = {label.name.casefold(): label.id for label in project.repository.labels}
 
-    def apply(self, number: int, plan: Plan) -> bool:
-        """Says whether GitHub took the assignee, which it may ignore without an error."""
-        issue = self._github.issue_ids[number]
-        last = [plan.mark] if plan.mark else []
+    def apply(self, plan: Plan, fresh: Fresh) -> Iterator[Applied]:
+        assert fresh.snapshot
+        issue, last = fresh.snapshot.id, [plan.mark] if plan.mark else []
         self.label_ids(last)  # its creation time is the start, which catch-up counts from
         if plan == Plan(add_labels=plan.add_labels, mark=plan.mark):
-            self._classify(issue, Plan(add_labels=(*plan.add_labels, *last)))
-            return False
-        assigned = self._classify(issue, plan)
+            yield self._classify(Plan(add_labels=(*plan.add_labels, *last)), fresh)
+            return
+        yield (first := self._classify(plan, fresh))
         if plan.comment:
             self._transport.mutate("Comment", {"id": issue, "body": plan.comment})
+            yield Applied(commented=True)
         if plan.close_as_duplicate_of:
-            original = self._github.issue_ids[plan.close_as_duplicate_of]
-            self._transport.mutate("Close", {"id": issue, "original": original})
+            assert fresh.original
+            self._transport.mutate("Close", {"id": issue, "original": fresh.original.id})
+            yield Applied(closed=True)
         if plan.reopen:
             self._transport.mutate("Reopen", {"id": issue})
-        self._classify(issue, Plan(add_labels=(*(() if assigned else plan.if_not_assigned), *last)))
-        return assigned
+            yield Applied(reopened=True)
+        yield self._classify(
+            Plan(add_labels=(*(() if first.assignee else plan.if_not_assigned), *last)), fresh
+        )
 
-    def _classify(self, issue: str, plan: Plan) -> bool:
+    def _classify(self, plan: Plan, fresh: Fresh) -> Applied:
+        assert fresh.snapshot
         typing = plan.native_type is not None
         if not (plan.add_labels or typing or plan.remove_labels or plan.assignee):
-            return False
+            return Applied()
         reply = self._transport.mutate(
             "Classify",
             {
-                "id": issue,
+                "id": fresh.snapshot.id,
                 "add": self.label_ids(plan.add_labels),
                 "adding": bool(plan.add_labels),
-                "type": self._github.type_ids.get(plan.native_type or ""),
+                "type": self._project.repository.native_type_ids.get(plan.native_type or ""),
                 "typing": typing,
                 "remove": self.label_ids(plan.remove_labels),
                 "removing": bool(plan.remove_labels),
-                "assignees": [self._github.user_ids[plan.assignee]] if plan.assignee else [],
+                "assignees": [fresh.people[plan.assignee].id] if plan.assignee else [],
                 "assigning": bool(plan.assignee),
             },
         )
         if plan.native_type and not reply["updateIssueIssueType"]["issue"]["issueType"]:
             raise RetryLater("GitHub ignored the issue type. The token needs write access to set one.")
-        assignees = reply["addAssigneesToAssignable"]["assignable"]["assignees"] if plan.assignee else None
-        return any(user["login"] == plan.assignee for user in parse.nodes(assignees))
+        applied = Applied(plan.add_labels, plan.remove_labels, plan.native_type or None)
+        if not plan.assignee:
+            return applied
+        assignees = parse.nodes(reply["addAssigneesToAssignable"]["assignable"]["assignees"])
+        if any(user["login"] == plan.assignee for user in assignees):
+            return replace(applied, assignee=plan.assignee)
+        return replace(applied, ignored_assignee=plan.assignee)  # GitHub does so without an error
 
     def label_ids(self, names: Sequence[str]) -> list[str]:
         """Creates the labels that are missing."""
-        known, path = self._github.label_ids, f"{self._github.path}/labels"
+        known, path = self._label_ids, f"/repos/{self._project.repository.name}/labels"
         for name in names:
             if name.casefold() not in known:
-                colour, description = self._labels.look(name)
+                colour, description = self._project.labels.look(name)
                 label = self._transport.post(
                     path, {"name": name, "color": colour, "description": description}
                 )

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from triage.core.codeowners import CodeOwners
-from triage.core.history import Rules
-from triage.core.models import TYPES, Issue, IssueType, Outcome, Record
+from triage.core.models import TYPES, Issue, IssueType
+from triage.core.outcome import Outcome, Record
+from triage.core.project import Project
 from triage.evidence.files.tree import is_source
 from triage.policy.duplicates import NOT_QUOTED, NOT_SURE, ONLY_SUGGESTING
 from triage.report.document import Block, Heading, Line, Paragraph, Table, issue_link, percent
@@ -21,9 +22,7 @@ WORST = 5
 Replayed = Sequence[tuple[Issue, Record]]
 
 
-def score_report(
-    file: TrackerFile, outcome: Outcome, rules: Rules, owners: CodeOwners, local: bool
-) -> list[Block]:
+def score_report(file: TrackerFile, outcome: Outcome, project: Project, local: bool) -> list[Block]:
     issues = {issue.number: issue for issue in file.issues}
     replayed = [(issues[record.number], record) for record in outcome.records]
 
@@ -35,19 +34,21 @@ def score_report(
         return min(seen[seen.index(number) :]) if number in seen else number  # people do link in circles
 
     return [
-        Heading(f"{rules.repository.name}: backtest of {plural(len(replayed), 'issue')}", level=2),
-        *notices(outcome, rules.repository),
-        *_types(replayed, rules),
-        *_duplicates(replayed, rules, cluster, local),
-        *_owners(replayed, file, rules, owners),
+        Heading(f"{project.repository.name}: backtest of {plural(len(replayed), 'issue')}", level=2),
+        *notices(outcome, project.repository),
+        *_types(replayed, project),
+        *_duplicates(replayed, project, cluster, local),
+        *_owners(replayed, file, project, project.codeowners),
         Heading("Cost"),
         Paragraph(spending(outcome.usage)),
     ]
 
 
-def _types(replayed: Replayed, rules: Rules) -> list[Block]:
-    labelled = [(kind, record) for issue, record in replayed if (kind := rules.labels.type_of(issue.labels))]
-    if not labelled or not rules.config.type:
+def _types(replayed: Replayed, project: Project) -> list[Block]:
+    labelled = [
+        (kind, record) for issue, record in replayed if (kind := project.labels.type_of(issue.labels))
+    ]
+    if not labelled or not project.config.type:
         return [Heading("Types"), Paragraph("No replayed issue has a type to compare with.")]
     used = {kind for kind, _ in labelled}
 
@@ -55,11 +56,11 @@ def _types(replayed: Replayed, rules: Rules) -> list[Block]:
         return "question" if record.type == "support" and "support" not in used else record.type
 
     confusion = Counter((kind, said(record)) for kind, record in labelled)
-    sure = [pair for pair in labelled if (pair[1].confidence or 0) > rules.config.thresholds.low_confidence]
+    sure = [pair for pair in labelled if (pair[1].confidence or 0) > project.config.thresholds.low_confidence]
     wrong = sorted((p for p in labelled if p[0] != said(p[1])), key=lambda p: -(p[1].confidence or 0))
     columns = [kind for kind in TYPES if any(kind == judged for _, judged in confusion)]
     misses: list[list[Line]] = [
-        [[issue_link(rules.repository, r.number, r.title)], kind, f"{said(r)} ({r.confidence or 0:.0%})"]
+        [[issue_link(project.repository, r.number, r.title)], kind, f"{said(r)} ({r.confidence or 0:.0%})"]
         for kind, r in wrong[:WORST]
     ]
     return [
@@ -77,7 +78,9 @@ def _types(replayed: Replayed, rules: Rules) -> list[Block]:
     ]
 
 
-def _duplicates(replayed: Replayed, rules: Rules, cluster: Callable[[int], int], local: bool) -> list[Block]:
+def _duplicates(
+    replayed: Replayed, project: Project, cluster: Callable[[int], int], local: bool
+) -> list[Block]:
     known = [record for issue, record in replayed if issue.duplicate_of]
 
     def recall(depth: int) -> str:
@@ -90,15 +93,15 @@ def _duplicates(replayed: Replayed, rules: Rules, cluster: Callable[[int], int],
     closable = [r for _, r in replayed if r.duplicate_of and set_aside.issuperset(r.kept_open_by)]
     closable.sort(key=lambda record: -(record.duplicate_confidence or 0))
     rows = []
-    for threshold in sorted({*THRESHOLDS, rules.config.thresholds.close}):
+    for threshold in sorted({*THRESHOLDS, project.config.thresholds.close}):
         closed = [record for record in closable if (record.duplicate_confidence or 0) >= threshold]
         right = sum(map(linked, closed))
         rows.append([f"{threshold:.2f}", str(len(closed)), str(right), str(len(closed) - right)])
     misses: list[list[Line]] = [
         [
-            [issue_link(rules.repository, r.number, r.title)],
+            [issue_link(project.repository, r.number, r.title)],
             [
-                issue_link(rules.repository, s.issue.number, s.issue.title)
+                issue_link(project.repository, s.issue.number, s.issue.title)
                 for s in r.evidence.similar
                 if s.issue.number == r.duplicate_of
             ],
@@ -122,7 +125,7 @@ def _duplicates(replayed: Replayed, rules: Rules, cluster: Callable[[int], int],
     ]
 
 
-def _owners(replayed: Replayed, file: TrackerFile, rules: Rules, codeowners: CodeOwners) -> list[Block]:
+def _owners(replayed: Replayed, file: TrackerFile, project: Project, codeowners: CodeOwners) -> list[Block]:
     fixes = ((record, set(filter(is_source, file.fixes.get(record.number, ())))) for _, record in replayed)
     fixed = [(record, paths) for record, paths in fixes if paths]
     if not any(record.files for record, _ in fixed):
@@ -148,7 +151,7 @@ def _owners(replayed: Replayed, file: TrackerFile, rules: Rules, codeowners: Cod
     named = [item for item in judged if item[2]]
     right = sum(bool(truth & said) for _, truth, said in named)
     misses: list[list[Line]] = [
-        [[issue_link(rules.repository, r.number, r.title)], " ".join(sorted(truth)), " ".join(sorted(said))]
+        [[issue_link(project.repository, r.number, r.title)], " ".join(sorted(truth)), " ".join(sorted(said))]
         for r, truth, said in reversed(named)
         if truth and not truth & said
     ]

@@ -1,0 +1,24 @@
+"""What `check` found."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from triage.report.document import Block, Heading, Line, Table, with_code
+from triage.report.text import plural
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["problem", "warning", "ok"]
+    area: str
+    message: str
+
+
+def check_report(name: str, findings: Sequence[Finding]) -> list[Block]:
+    levels = Counter(finding.level for finding in findings)
+    marks = {"problem": "PROBLEM", "warning": "warning", "ok": "✓"}
+    rows: list[list[Line]] = [[marks[f.level], f.area, with_code(f.message)] for f in findings]
+    title = f"{name}: {plural(levels['problem'], 'problem')}, {plural(levels['warning'], 'warning')}"
+    return [Heading(title, level=2), Table(("Result", "Check", "Finding"), rows)]
