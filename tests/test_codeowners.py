@@ -62,11 +62,53 @@ names = st.lists(
 
 @given(st.lists(names.map("".join), max_size=6), st.lists(st.sampled_from("ab["), min_size=1, max_size=4))
 def test_the_lookup_agrees_with_trying_every_rule(patterns, parts):
-    rules = CodeOwners("\n".join(f"{pattern} @owner{line}" for line, pattern in enumerate(patterns)))
-    path = "/".join(parts)
-    assert rules.owners(path) == next(
-        (rule.owners for rule in reversed(rules.rules) if rule.matches(path)), ()
+    lines, path = [f"{pattern} @owner{line}" for line, pattern in enumerate(patterns)], "/".join(parts)
+    alone = [CodeOwners(line) for line in reversed(lines)]
+    anyone = (
+        rules for rules in alone if rules.rules and CodeOwners(f"{rules.rules[0].pattern} @x").owners(path)
     )
+    assert CodeOwners("\n".join(lines)).owners(path) == next((rules.rules[0].owners for rules in anyone), ())
+
+
+def test_rules_that_end_alike_keep_their_own_owners():
+    rules = CodeOwners("\n".join(f"/pkg/p{n}/src/ @plain{n}\n/lib/p{n}-*/src/ @wild{n}" for n in range(300)))
+    paths = ["pkg/p7/src/a/b.py", "lib/p29-x/src/b.py", "pkg/p300/src/b.py", "pkg/p7/src", "lib/p1-*/src/a"]
+    assert [rules.owners(path) for path in paths] == [("@plain7",), ("@wild29",), (), (), ("@wild1",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "owners"),
+    [
+        ("* @ada\n/src/ @bo", ("@ada",)),
+        ("* @ada\n/src/ @bo\n/** @cy @di", ("@cy", "@di")),
+        ("* @ada\n*", ()),
+        ("/* @ada\n*.py @bo", ()),
+        (None, ()),
+    ],
+)
+def test_with_no_file_the_last_catch_all_applies(text, owners):
+    assert CodeOwners(text).owners(None) == owners
+
+
+@pytest.mark.parametrize("line", ["@acme/core", "@ada @bo", "  @ada dev@example.com # everything"])
+def test_owners_without_a_pattern_are_invalid(line):
+    rules = CodeOwners(f"# Owners\n{line}")
+    [(number, problem)] = rules.invalid
+    assert (rules.rules, number) == ([], 2)
+    assert "no pattern" in problem
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path"),
+    [("@types/", "@types/a"), ("/@acme/ui", "@acme/ui/a"), ("logo@2x.png", "logo@2x.png")],
+)
+def test_a_pattern_may_hold_an_at_sign(pattern, path):
+    assert CodeOwners(f"{pattern} @ada").owners(path) == ("@ada",)
+
+
+def test_teams_are_listed_once():
+    rules = CodeOwners("* @ada @Acme/Core a/b@example.com\n/ui/ @acme/ui @acme/core\n!x @acme/skipped")
+    assert rules.teams == ("Acme/Core", "acme/ui")
 
 
 def test_the_shortlist_is_spread_over_owners():
