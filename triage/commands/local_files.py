@@ -7,7 +7,7 @@ from pathlib import Path
 
 from triage.core import codeowners, config
 from triage.core.errors import FixInput
-from triage.core.inputs import MB, read_text
+from triage.core.inputs import MB, listed_path, read_text
 from triage.core.snapshots import Repository
 
 MAX_TREE_BYTES = 64 * MB
@@ -41,7 +41,7 @@ class LocalFiles:
     @cached_property
     def paths(self) -> list[str]:
         lines = read_text(self.tree, MAX_TREE_BYTES).splitlines() if self.tree else ()
-        if self.tree and not any(lines):
+        paths = dict.fromkeys(path for path in map(listed_path, lines) if path and not path.endswith("/"))
+        if self.tree and not paths:
             raise FixInput(f"{self.tree} lists no paths. Fill it with `git ls-files`.")
-        paths = (line.strip().replace("\\", "/").removeprefix("./") for line in lines)
-        return list(dict.fromkeys(path for path in paths if path and not path.endswith("/")))
+        return list(paths)

@@ -1,7 +1,10 @@
-"""Reads what users hand over: files within stated limits, and words in any letter case."""
+"""Users' files, read within stated limits and written whole, and their words in any letter case."""
 
 import gzip
+import os
+import re
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,8 @@ from triage.core.errors import FixInput
 
 KB = 1024
 MB = 1024 * KB
+
+_QUOTED_BY_GIT = re.compile(r'"(?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+"')
 
 
 def lowered(value: Any) -> Any:
@@ -40,3 +45,31 @@ def read_text(path: Path, limit: int) -> str:
         ) from None
     except (OSError, EOFError, zlib.error) as error:
         raise FixInput(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def listed_path(line: str) -> str:
+    """The path on one line of `git ls-files`, `find` or a Windows listing."""
+    line = line.strip()
+    if _QUOTED_BY_GIT.fullmatch(line):  # C escapes, which stand for the bytes of UTF-8
+        return line[1:-1].encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
+    return line.strip('"').replace("\\", "/").removeprefix("./")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """If the write fails, whatever was at `path` stays as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".triage-{os.urandom(8).hex()}.tmp"
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            path.write_bytes(data)
+            return
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(data)
+        draft.replace(target)
+    except OSError as error:
+        raise FixInput(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
