@@ -1,5 +1,7 @@
 import gzip
 import json
+import os
+import resource
 import tracemalloc
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from triage.core.errors import FixInput
-from triage.core.models import Issue
+from triage.core.models import Comment, Issue
 from triage.tracker.file import format as file
-from triage.tracker.file.format import read_tracker, write_tracker
+from triage.tracker.file.format import read_tracker, tracker_lines, write_tracker
 
 # The first released format. Every later release must read it to the same values.
 STORED = (
@@ -108,3 +110,115 @@ rows = st.dictionaries(st.sampled_from(list(FIRST)), anything, max_size=2).map(
 def test_any_bytes_are_a_tracker_or_a_clear_error(tmp_path, data, name):
     with suppress(FixInput):
         assert all(issue.created_at.tzinfo for issue in read(tmp_path, data, name).issues)
+
+
+def said(author, day, **more):
+    return {"author": author, "createdAt": f"2026-01-{day:02}T00:00:00Z", "body": "Same here"} | more
+
+
+def heard(author, day, by_maintainer=False):
+    return Comment(author, datetime(2026, 1, day, tzinfo=UTC), "Same here", by_maintainer)
+
+
+def test_comments_and_maintainers_are_read_and_written(tmp_path):
+    row = FIRST | {"maintainer": True, "comments": [said("bo", 5), said("cy", 4, maintainer=True)]}
+    tracker = read(tmp_path, json.dumps(row) + STORED.splitlines()[1])
+    assert (tracker.comments, tracker.by_maintainers) == ({1: (heard("cy", 4, True), heard("bo", 5))}, {1})
+    assert read(tmp_path, "".join(tracker_lines(tracker))) == tracker
+
+
+def test_ghs_comments_leave_out_bots_and_what_is_hidden(tmp_path):
+    comments = [
+        *(said({"login": role}, 3, authorAssociation=role) for role in ("OWNER", "MEMBER", "COLLABORATOR")),
+        said({"login": "abbot"}, 4, authorAssociation="CONTRIBUTOR", isMinimized=False),
+        said(None, 5),
+        said({"login": "spammer"}, 6, isMinimized=True),
+        *(said({"login": bot}, 7) for bot in ("github-actions", "stale[bot]", "app/stale", "ci-robot")),
+    ]
+    assert read(tmp_path, json.dumps([FIRST | {"comments": comments}])).comments[1] == (
+        *(heard(role, 3, True) for role in ("OWNER", "MEMBER", "COLLABORATOR")),
+        *(heard("abbot", 4), heard("", 5)),
+    )
+
+
+@pytest.mark.parametrize(
+    ("comment", "message"),
+    [
+        ({"body": "x"}, "`created_at` is missing"),
+        (said("bo", 40), "`created_at` cannot be '2026-01-40"),
+        (said("bo", 4, body=["x"]), "`body` cannot be"),
+        (7, "expected a JSON object"),
+    ],
+)
+def test_a_bad_comment_is_named_when_it_is_used(tmp_path, comment, message):
+    tracker = read(tmp_path, json.dumps(FIRST | {"comments": [said("bo", 4), comment]}))
+    with pytest.raises(FixInput, match=f"issues.jsonl, line 1, comment 2: {message}"):
+        tracker.comments.get(1)
+
+
+@given(st.dictionaries(st.sampled_from([*said("", 1), "user", "maintainer", "authorAssociation"]), anything))
+def test_any_comment_is_read_back_or_a_clear_error(tmp_path, change):
+    tracker = read(tmp_path, json.dumps(FIRST | {"comments": [said("bo", 4) | change, said("cy", 5)]}))
+    try:
+        written = "".join(tracker_lines(tracker))
+    except FixInput as error:
+        assert "comment 1" in str(error)
+    else:
+        assert heard("cy", 5) in read(tmp_path, written).comments[1]
+
+
+@pytest.mark.parametrize(
+    "own", [{"type": "task"}, {"comments": ["Same here"]}, {"maintainer": "bo"}, {"user": {"login": "bo"}}]
+)
+def test_columns_of_the_users_own_change_nothing(tmp_path, own):
+    assert read(tmp_path, json.dumps(FIRST | own)) == read(tmp_path, json.dumps(FIRST))
+
+
+@pytest.mark.parametrize("key", ["issueType", "type"])
+@pytest.mark.parametrize(
+    ("native", "labels"), [({"name": "Task"}, ("bug", "Task")), ({"name": "Bug"}, ("bug",)), (None, ("bug",))]
+)
+def test_a_native_type_counts_as_a_label(tmp_path, key, native, labels):
+    assert read(tmp_path, json.dumps(FIRST | {key: native})).issues[0].labels == labels
+
+
+@pytest.mark.parametrize(
+    "join", [json.dumps, lambda pages: "".join(map(json.dumps, pages))], ids=["slurp", "pages"]
+)
+def test_the_output_of_gh_api_is_read(tmp_path, join):
+    row = {"title": "T", "user": {"login": "ada", "type": "User"}, "created_at": "2026-01-02T03:04:05Z"}
+    row |= {"state": "open", "comments": 3, "author_association": "NONE"}
+    pages = [
+        [row | {"number": 3, "author_association": "MEMBER"}, row | {"number": 2, "pull_request": {}}],
+        [row | {"number": 1, "pull_request": None}],
+        [],
+    ]
+    tracker = read(tmp_path, join(pages))
+    assert tracker.issues == [Issue(number, "T", "", OPENED, "ada") for number in (1, 3)]
+    assert (tracker.comments, tracker.by_maintainers) == ({}, {3})
+
+
+@pytest.mark.parametrize("name", ["issues.jsonl", "new.jsonl"])
+def test_a_write_that_runs_out_of_room_changes_nothing(tmp_path, name):
+    tracker, limits = read(tmp_path, STORED), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(FixInput, match=f"Cannot write .*{name}: File too large"):
+            write_tracker(tracker, tmp_path / name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"issues.jsonl": STORED.encode()}
+
+
+def test_a_write_keeps_a_link_and_who_may_read_the_file(tmp_path):
+    (private := tmp_path / "private").touch(0o600)
+    (tmp_path / "link").symlink_to(private)
+    write_tracker(read(tmp_path, STORED), tmp_path / "link")
+    assert (read_tracker(private).issues, private.stat().st_mode & 0o777) == (ISSUES, 0o600)
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        write_tracker(read(tmp_path, STORED), tmp_path / "pipe")
+        assert read(tmp_path, pipe.read()).issues == ISSUES
