@@ -3,21 +3,25 @@
 
 type: true
 priority: true
-assignment: true
+assignment: true # or false, or only some: [bug, p0, p1]
+assign-suggested: false # true assigns a recent author where CODEOWNERS names nobody
 duplicates: close # or suggest, or off
 close-maintainers-duplicates: false
+related-issues: false
+second-look: true
 
 labels:
-  feature: enhancement
+  feature: [enhancement, proposal] # the first is written, and all are recognised
   support: question # two types may share a label
   spam: null # or a type may have none
   p0: "priority: critical"
 
 native-types: false # true sets GitHub's Bug and Feature types; or map them: {docs: Task}
+native-priority: false # true sets the Priority field; or map its options: {p0: Now, p1: Next}
 
 extra-labels:
   windows: Happens only on Windows
-  needs-reproducer: A bug report without the steps to see it
+  area/*: # each label that matches, with its description on GitHub
 
 guidance: |
   Trouble with a third-party plugin is support, not a bug.
@@ -33,6 +37,7 @@ teams:
   my-org/docs: { label: team/docs }
 fallback-owner: login-one
 away: [login-two]
+robots: [our-ci-account]
 
 ignore:
   authors: ["renovate[bot]"]
@@ -40,3 +45,14 @@ ignore:
 
 comments:
   closed: Thank you! We are following this in {original}, so I am closing this one.
+
+replies:
+  reproducer:
+    when: A bug without steps to reproduce it
+    say: Could you add a minimal example?
+    label: needs-reproducer
+    waits: true # the label comes off when the reporter answers
+
+slack-ids: # mentioned for a p0
+  login-one: U012AB3CD
+  my-org/storage: S012AB3CD

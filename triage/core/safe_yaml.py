@@ -3,6 +3,7 @@
 from typing import Any
 
 import yaml
+from yaml.composer import Composer
 
 from triage.core.errors import FixInput
 
@@ -12,10 +13,35 @@ MAX_DEPTH = 20
 KeyPath = tuple[str | int, ...]
 
 
-def load_yaml(text: str, name: str) -> tuple[Any, dict[KeyPath, int]]:
+class _Loader(yaml.SafeLoader):
+    """YAML allows the `?` in `{say: Why?}`. PyYAML ends the text there, so its scanner is shown a letter."""
+
+    _in_plain_text = False
+
+    def scan_plain(self) -> Any:
+        self._in_plain_text = True
+        token = super().scan_plain()  # type: ignore[no-untyped-call]
+        self._in_plain_text = False
+        return token
+
+    def peek(self, index: int = 0) -> str:
+        character: str = super().peek(index)  # type: ignore[no-untyped-call]
+        return "x" if character == "?" and self._in_plain_text else character
+
+
+class _TextLoader(Composer, yaml.CBaseLoader):  # type: ignore[misc]
+    """libyaml's quick parser under Python's composer: the one in C overflows the stack on deep nesting."""
+
+    def __init__(self, text: str) -> None:
+        yaml.CBaseLoader.__init__(self, text)
+        Composer.__init__(self)
+
+
+def load_yaml(text: str, name: str, *, as_text: bool = False) -> tuple[Any, dict[KeyPath, int]]:
+    """With `as_text`, values such as `Yes` and `3.10` stay as they are written."""
     lines: dict[KeyPath, int] = {}
     try:
-        loader = yaml.SafeLoader(text)
+        loader = _TextLoader(text) if as_text else _Loader(text)
         root = loader.get_single_node()
         if root is None:
             return None, lines
