@@ -42,9 +42,8 @@ def main():
         for role, result in outcomes.items():
             if result not in GOOD:
                 print(f"{project}: {role}: {result}: {vocabulary.name(role)!r}, expected {expected[role]}")
-    print(
-        f"Right: {counts['right']} of {labelled} roles that have a label ({counts['right'] / max(labelled, 1):.1%})"
-    )
+    right = counts["right"]
+    print(f"Right: {right} of {labelled} roles that have a label ({right / max(labelled, 1):.1%})")
     print(f"Wholly right: {whole} of {len(projects)} projects")
     for result in ("another role's", "unexpected label", "twin", "left to the config"):
         print(f"{result.capitalize()}: {counts[result]}")

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.standins.runner import ROOT
-from triage.core.config import Config, config_schema, parse_config
+from triage.core.config import Config, Reply, config_schema, parse_config
 from triage.core.errors import FixInput
 
 CLEAN = "duplicates: suggest\nfallback-owner: [ada]\nlabels:\n  bug: kind/bug\n"
@@ -45,6 +45,24 @@ def test_an_empty_file_is_the_defaults_and_off_is_not_false():
             "teams:\n  acme/core:\n    lable: core",
             "line 3: `teams.acme/core.lable`: unknown key. Did you mean `label`?",
         ),
+        ("thresholds: {banana: 1}", "unknown key. The keys here are `low-confidence`, `suggest`, `close`."),
+        (
+            "native-priority: {p4: Someday}",
+            "line 1: `native-priority.p4`: unknown key. The keys here are `p0`",
+        ),
+        ("native-priority: [High]", "expected true, false, or `key: value` lines"),
+        ("assignment: [bug, spam]", "`assignment`: expected true, false, or a list from bug, feature"),
+        ("labels: {bug: []}", "line 1: `labels.bug`"),
+        ("labels: {bug: [a, b], p1: [c, B]}", "`b` cannot mean both bug and p1"),
+        ("replies:\n  My_Reply: {when: a, say: b}", "line 2: `replies.My_Reply`: a reply's name is up to 30"),
+        ("replies:\n  ask: {when: a}", "line 2: `replies.ask.say`: this key is required."),
+        ("replies:\n  ask: {when: a, say: b, waits: true}", "line 2: `replies.ask`: `waits` needs a `label`"),
+        ("replies:\n" + "".join(f"  r{n}: {{when: a, say: b}}\n" for n in range(21)), "at most 20"),
+        ("slack-ids: {ada: '!channel'}", "`slack-ids.ada`: expected a Slack member id"),
+        ("slack-ids: {ada: C012AB3CD}", "expected a Slack member id"),
+        ("slack-ids: {ada: SECURITYTEAM}", "expected a Slack member id"),
+        ("slack-ids: {ada: 'U012AB3CD> <!here'}", "expected a Slack member id"),
+        ("comments: {related: 'See {original}'}", "include {issues}"),
         ("thresholds: {close: 90}", "line 1: `thresholds.close`: Input should be less than or equal to 1"),
         ("thresholds: {close: 0.5}", "`close` must not be below `suggest`"),
         ("type: true\nType: false", "line 2: `Type` is set twice"),
@@ -117,3 +135,49 @@ def test_the_published_schema_is_current_and_accepts_the_example():
     assert parse_config(example).model_fields_set == set(Config.model_fields)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"prioritty": False}, published)
+
+
+def test_replies_parse_with_a_question_mark_inside_braces():
+    config = parse_config(
+        "replies:\n"
+        "  reproducer: { when: A bug without steps, say: Can you add one?, label: needs-mre, waits: true }\n"
+        "  forum: { when: A usage question, say: Tried the forum? It is faster. }\n"
+    )
+    assert config.replies == {
+        "reproducer": Reply(
+            when="A bug without steps", say="Can you add one?", label="needs-mre", waits=True
+        ),
+        "forum": Reply(when="A usage question", say="Tried the forum? It is faster."),
+    }
+
+
+@pytest.mark.parametrize(
+    ("value", "assigned"),
+    [
+        ("true", ["bug p3", "docs p0", "docs p3"]),
+        ("'yes'", ["bug p3", "docs p0", "docs p3"]),
+        ("[Bug, P0]", ["bug p3", "docs p0"]),
+        ("bug, p0", ["bug p3", "docs p0"]),
+        ("false", []),
+        ("[]", []),
+    ],
+)
+def test_assignment_may_list_types_and_priorities(value, assigned):
+    config = parse_config(f"assignment: {value}")
+    issues = ["bug p3", "docs p0", "docs p3", "spam p0"]
+    assert [issue for issue in issues if config.assigns(*issue.split())] == assigned
+    assert bool(config.assignment) == bool(assigned)
+
+
+def test_one_label_with_a_comma_stays_one_label():
+    chosen = parse_config("labels: {bug: 'broken, badly', feature: [idea, 7], spam: null}").labels.chosen()
+    assert chosen == {"bug": ("broken, badly",), "feature": ("idea", "7"), "spam": ()}
+
+
+def test_slack_ids_are_found_however_the_handle_is_written():
+    config = parse_config("slack-ids: {'@Ada': U012AB3CD, acme/Core: S012AB3CD}")
+    assert [config.slack_id(name) for name in ("ada", "@ACME/core", "bo")] == ["U012AB3CD", "S012AB3CD", None]
+
+
+def test_no_default_comment_makes_github_mark_a_duplicate():
+    assert not [text for text in Config().comments.model_dump().values() if "duplicate of" in text.lower()]

@@ -20,16 +20,16 @@ class _Loader(yaml.SafeLoader):
 
     def scan_plain(self) -> Any:
         self._in_plain_text = True
-        token = super().scan_plain()  # type: ignore[no-untyped-call]
+        token = super().scan_plain()
         self._in_plain_text = False
         return token
 
     def peek(self, index: int = 0) -> str:
-        character: str = super().peek(index)  # type: ignore[no-untyped-call]
+        character: str = super().peek(index)
         return "x" if character == "?" and self._in_plain_text else character
 
 
-class _TextLoader(Composer, yaml.CBaseLoader):  # type: ignore[misc]
+class _TextLoader(Composer, yaml.CBaseLoader):
     """libyaml's quick parser under Python's composer: the one in C overflows the stack on deep nesting."""
 
     def __init__(self, text: str) -> None:

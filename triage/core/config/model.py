@@ -50,11 +50,11 @@ class Config(Section):
     )
     native_priority: NativePriorities = Field(
         default={},
-        description="Priority field options to set in place of labels. true means Urgent, High, Medium and Low.",
+        description="Priority field options to set in place of labels. true means Urgent to Low.",
     )
     extra_labels: ExtraLabels = Field(
         default={},
-        description="The project's own labels or patterns (area/*), with when each applies. An issue gets up to three.",
+        description="Labels or patterns (area/*), with when each applies. An issue gets up to three.",
     )
     guidance: Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)] = Field(
         default="", description="What the model should know about the project."

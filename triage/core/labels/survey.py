@@ -87,7 +87,7 @@ class Survey:
         rivals = narrow(
             [scale for scale in self.scales if scale.is_set],
             lambda scale: not all(step.label.archived for step in scale.rungs),
-            lambda scale: not all(is_ours(step.label) for step in scale.rungs),
+            lambda scale: not scale.is_ours,
         )
         best = best_scales(rivals)
         # A level that the best family lacks is taken from another, which is better than a twin.

@@ -44,7 +44,9 @@ class TypeLabels:
         if name.family in words.TYPE_FAMILIES or name.family in self._families:
             nested = next(filter(None, map(_word, name.parts)), None)
             return word or (Meaning(nested.kind, LOOSE, True) if nested and nested.rank < NEAR else None)
-        if not word or word.rank == LOOSE or name.family in _NOT_TYPES or name.family in TYPE_WORDS:
+        if word and not name.family and name.key in words.LAST_RESORTS:
+            return word._replace(stands_in=True)
+        if not word or word.rank == LOOSE or name.family in _NOT_TYPES or _is_type_word(name.family):
             return None
         if name.family in ("", NUMBERED):
             return word
@@ -98,9 +100,10 @@ class TypeLabels:
             lambda label: found[label].rank < NEAR,
             lambda label: self._is_established(split(label.name).family),
             lambda label: -found[label].rank,
+            lambda label: kind != "feature" or "existing" not in words_of(label.description),
             # Every repository starts with GitHub's labels. One that somebody added is wanted.
             lambda label: bool(split(label.name).family) or label.description not in words.STOCK_DESCRIPTIONS,
-            lambda label: kind == "feature" and _is_about_new_things(label.description),
+            lambda label: kind == "feature" and "new" in words_of(label.description),
             lambda label: label.uses or 0,
         )
 
@@ -143,6 +146,11 @@ def _word(key: str) -> Meaning | None:
     return Meaning(*TYPE_WORDS[key]) if key in TYPE_WORDS else None
 
 
+def _is_type_word(key: str) -> bool:
+    """As a family, it narrows the type or names an area: `bug: upstream`, `feat: docs`."""
+    return key in TYPE_WORDS and TYPE_WORDS[key][1] < LOOSE
+
+
 def _joined(keys: Sequence[str]) -> Meaning | None:
     """A type followed by other words for it."""
     first = _word(keys[0]) if len(keys) > 1 else None
@@ -160,7 +168,7 @@ def _holds_types(family: str, names: Sequence[Name]) -> bool:
     kinds = _kinds(names)
     if family in words.TYPE_FAMILIES:
         return bool(kinds)
-    if family in ("", NUMBERED) or family in _NOT_TYPES | words.AREA_FAMILIES or family in TYPE_WORDS:
+    if family in ("", NUMBERED) or family in _NOT_TYPES | words.AREA_FAMILIES or _is_type_word(family):
         return False
     plain = {word.kind for name in names if (word := _word(name.key)) and word.rank < LOOSE}
     if family in words.MAYBE_TYPE_FAMILIES and plain & {"bug", "feature"}:
@@ -171,11 +179,6 @@ def _holds_types(family: str, names: Sequence[Name]) -> bool:
 def _sounds_like_type(name: Name) -> bool:
     said = (name.key, *words_of(name.value))
     return any(word in TYPE_WORDS or word in words.FINER_WORDS or word in words.OTHER_TYPES for word in said)
-
-
-def _is_about_new_things(description: str) -> bool:
-    said = words_of(description)
-    return "new" in said and "existing" not in said
 
 
 def _named_type(said: Sequence[str]) -> IssueType | None:

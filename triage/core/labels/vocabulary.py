@@ -52,7 +52,7 @@ class Vocabulary:
         self._marks = {name.casefold() for name in (MARK, *self._chosen.get(MARK, ()))}
         configured = dict.fromkeys(name for names in self._chosen.values() for name in names)
         self.missing_configured = tuple(name for name in configured if not self.exists(name))
-        wanted = expand(config.extra_labels, self._existing, lambda name: not self.role(name))
+        wanted = expand(config.extra_labels, self._existing, lambda name: name.casefold() not in self._roles)
         extra = [(name, text) for name, text in wanted.items() if self._may_be_extra(name)]
         self.extra = dict(extra[:MAX_EXTRA_LABELS])
         self.extra_left_out = len(extra) - len(self.extra)

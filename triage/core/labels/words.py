@@ -28,7 +28,8 @@ EXPLICIT, PLAIN, NEAR, LOOSE = range(4)
 
 _TYPES: dict[IssueType, dict[int, str]] = {
     "bug": {
-        PLAIN: "bug,bugs,bug report,defect,fehler,bogue,anomalie,erro,errore,fallo,błąd,chyba,hata,fout,"
+        EXPLICIT: "bug report",
+        PLAIN: "bug,bugs,defect,fehler,bogue,anomalie,erro,errore,fallo,błąd,chyba,hata,fout,"
         "ошибка,баг,помилка,バグ,不具合,缺陷,错误,錯誤,버그,lỗi",
         NEAR: "bugfix,bugfixes,possible bug,potential bug,unconfirmed bug,バグ修正,버그 수정",
         LOOSE: "fix,error,problem,broken",
@@ -37,7 +38,8 @@ _TYPES: dict[IssueType, dict[int, str]] = {
         EXPLICIT: "feature request,feature requests,new feature,new features,nueva funcionalidad,"
         "nova funcionalidade,nouvelle fonctionnalité,新機能,機能追加,機能要望,新功能,功能请求,기능 요청",
         PLAIN: "feature,features,enhancement,enhancements,enhancement request,funcionalidad,funcionalidade,"
-        "função,fonctionnalité,funzionalità,funktion,erweiterung,фича,機能,功能,需求,기능,기능 추가,tính năng",
+        "função,fonctionnalité,funzionalità,funktion,erweiterung,фича,機能,功能,需求,"
+        "기능,기능 추가,tính năng",
         NEAR: "feat,improvement,improvements,suggestion,wishlist,feature idea,mejora,melhoria,amélioration,"
         "évolution,miglioramento,verbesserung,verbetering,ulepszenie,улучшение,改善,要望,增强,改进,개선",
         LOOSE: "addition,idea,proposal,request,new",
@@ -59,6 +61,8 @@ _TYPES: dict[IssueType, dict[int, str]] = {
 TYPE_WORDS = {
     key: (kind, rank) for kind, ranks in _TYPES.items() for rank, text in ranks.items() for key in _keys(text)
 }
+# Bare, these serve where a project has nothing better, as one that names labels after its commits does.
+LAST_RESORTS = _set("fix")
 # What may follow a type without narrowing it: `Question/Not a bug`, `feature / idea`.
 ASIDES = _set("not a bug,discussion,support,help,request,report,unconfirmed")
 # GitHub's own descriptions, which outlive a rename.
@@ -120,7 +124,8 @@ WAITING = _set(
     "triage,untriaged,unconfirmed,unverified,undecided,unknown,unset,unprioritized,tbd,review"
 )
 TRIAGE = _set(
-    "triage,triaging,untriaged,triagem,triaje,à trier,トリアージ,トリアージ待ち,要トリアージ,未トリアージ,待分类"
+    "triage,triaging,untriaged,triagem,triaje,à trier,"
+    "トリアージ,トリアージ待ち,要トリアージ,未トリアージ,待分类"
 )
 AROUND_TRIAGE = STATUS_FAMILIES | _set(
     "needs,need,needed,requires,require,required,awaiting,await,awaits,pending,waiting,for,on,in,to,be,me,"
