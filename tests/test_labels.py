@@ -25,7 +25,7 @@ def levels(labels):
             ["Bug", "kind/bug", "C-bug", "type: bug", "Type: Bug 🐛", ":bug: bug", "type:bug", "Issue-Bug"],
         ),
         ("feature", ["enhancement", "kind/feature", "C-enhancement", "feature-request", "✨ Feature"]),
-        ("docs", ["documentation", "doc", "kind/documentation", "A-docs"]),
+        ("docs", ["documentation", "doc", "kind/documentation", "A-docs", "type: docs (cleanup)"]),
         ("p0", ["P0", "priority/critical-urgent", "P-critical", "p0 - blocker"]),
         ("p1", ["P1", "P-high", "priority: high", "High Priority", "priority/p1", "Priority 1"]),
         (
@@ -97,6 +97,8 @@ def test_every_name_that_is_used_maps_back_to_its_role(names):
         ("severity::1,severity::2,severity::3,severity::4", [0, 1, 2, 3]),
         ("P0-blocker,P1-critical,P2-major,P3-minor,P4-trivial", [0, 1, 2, 3]),
         ("low,medium,high,critical", [3, 2, 1, 0]),
+        ("S-Critical,S-Major,S-Minor,S-blocked", [0, 1, "S-Medium", 2]),
+        ("Priority: 1 (High)", ["Priority: 0 (Critical)", 0, "Priority: 2 (Medium)", "Priority: 3 (Low)"]),
         ("P1,P2,P3,P4", ["P0", 0, 1, 2]),
         ("p1-high,p2-medium", ["p0-critical", 0, 1, "p3-low"]),
         ("priority: P1", ["priority: P0", 0, "priority: P2", "priority: P3"]),

@@ -31,7 +31,7 @@ class Name(NamedTuple):
     @property
     def parts(self) -> list[str]:
         """The keys of a nested value, such as that of `type: feature: ui`."""
-        return [key for part in _SEPARATOR.split(self.value) if (key := key_of(part))]
+        return [key for part in _SEPARATOR.split(self.value.replace("(", ":")) if (key := key_of(part))]
 
     def sibling(self, text: str) -> str:
         """A name in the same style. An emoji belongs to the one label, so it is left out."""

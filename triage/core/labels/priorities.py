@@ -63,6 +63,7 @@ class Scale:
             return None
         letter = "".join(filter(str.isalpha, parts[1]))
         word = parts[3] + Name("", "", parts[4]).sibling(USUAL_LEVELS[level]) if near.said is not None else ""
+        word += ")" * word.count("(") + "]" * word.count("[")
         return near.name._replace(value="").sibling(f"{letter}{number}{word}")
 
 

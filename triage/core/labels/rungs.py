@@ -36,10 +36,10 @@ def rung(label: Label) -> Rung | None:
     numbered = NUMBER.fullmatch(name.before + name.value if name.family == NUMBERED else name.value)
     number = int(numbered[2]) if numbered else None
     said = _level(words_of(numbered[4] if numbered else name.value))
-    if name.family in ("", NUMBERED):
+    if name.family in ("", NUMBERED) or (name.family == "s" and number is None):  # `S-` also means status
         fits = name.key in LEVEL_WORDS and (LEVEL_WORDS[name.key][1] < 2 or name.key in ("blocker", "major"))
     elif name.family == "s":
-        fits = number is not None and (said is not None or name.before.isalpha())
+        fits = said is not None or name.before.isalpha()
     elif name.family == "p" or name.after:  # `P-` also means platform, and `needs priority` sets none
         fits = number is not None or name.key in LEVEL_WORDS
     else:

@@ -111,7 +111,7 @@ _LEVELS = (
     "medium,normal,moderate,med,mid,middle,average,important longterm,standard,should,should have,media,"
     "medio,moyenne,normale,mittel,średni,средний,中,보통,중간,중",
     "low,minor,backlog,nice to have,lowest,very low,trivial,cosmetic,could,could have,later,someday,wishlist,"
-    "optional,none,baja,bajo,baixa,baixo,basse,faible,bassa,niedrig,laag,niski,низкий,低,낮음,하",
+    "wont have,optional,none,baja,bajo,baixa,baixo,basse,faible,bassa,niedrig,laag,niski,низкий,低,낮음,하",
 )
 LEVEL_WORDS = {
     key: (level, rank) for level, text in enumerate(_LEVELS) for rank, key in enumerate(_keys(text))
