@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 import unicodedata
 
@@ -84,6 +86,30 @@ _No response_
 
 def test_clean_keeps_a_heading_that_is_the_error():
     assert clean("## TypeError: bad operand") == "## TypeError: bad operand"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("```\n<!-- a -->\n<!-- b\n```\nafter", "```\n<! -- a -->\n<! -- b\n```\nafter"),
+        ("- ```\n  <!-- a\n  ```\n<!-- b -->", "- ```\n  <! -- a\n  ```"),
+        ("see\n\n    <!-- a\n\nafter", "see\n\n    <! -- a\n\nafter"),
+        ("`<!--` and `-->` <!-- b -->", "`<! --` and `-->`"),
+        ("<!--\n```\n\n-->\nseen<!-- a\nb -->", "seen"),
+        ("- item\n\n    <!-- a -->", "- item"),
+        ("seen\n<!-- never closed\n\nhidden", "seen"),
+        ('[//]: # (a)\n[b](https://b.example "c")', "[b](https://b.example)"),
+        ("### Output of `tool -V`\n## Has it failed since v2?\n1. [x] Yes", ""),
+        ("**Steps**\n**It broke after the upgrade.**", "**It broke after the upgrade.**"),
+    ],
+)
+def test_clean_keeps_what_github_shows(body, expected):
+    assert clean(body) == expected
+
+
+def test_search_text_needs_no_markdown_parser():
+    check = "import sys, triage.core.text; sys.exit('markdown_it' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 
 def test_error_lines_count_as_prose():

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from triage.core.inline import label_key, shown
+
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u0600-\u0605\u061c\u06dd\u070f\u0890\u0891\u08e2\u115f\u1160"
@@ -15,13 +17,18 @@ _INVISIBLE = re.compile(
 )
 _ASCII_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), 127])
 
-# A heading with a digit or a code span is more likely the reporter's than the form's.
-_HEADING = re.compile(r"#{1,6} [^`\d]{1,100}|\*\*[^*`\d]{1,100}\*\*:?")
-_FILLER = re.compile(r"[-*+] \[[ xX]\](?: .*)?|_No response_|[-*_=]{3,}")
-_ATTACHMENT = re.compile(
-    r"!\[[^\[\]\n]{0,200}\]\([^()\[\s]{0,2000}\)|<img\b[^<>]{0,2000}>|</?(?:details|summary)>"
-    r"|https://(?:github\.com/(?:user-attachments|[\w.-]{1,100}/[\w.-]{1,100}/(?:assets|files))"
-    r"|(?:private-)?user-images\.githubusercontent\.com|cloud\.githubusercontent\.com)/[^\s)>]*"
+# Issue forms ask in third-level headings. Any other with a digit or a code span is likely the reporter's.
+_HEADING = re.compile(r"### .*|#{1,6} (?:[^`\d]{1,100}|.*[?？])|\*\*(?:[^*`\d]{1,100}|[^*]*[?？])\*\*:?")
+_BOLD_SENTENCE = re.compile(r"\*\*(?:[^*]*[.!。！]|(?:[^*\s]++ ){6}[^*]*[^*?:？：])\*\*")
+_FILLER = re.compile(r"[>\s]*+(?:(?:[-*+]|\d{1,9}[.)])\s++\[[ xX]\](?:\s.*)?|_No response_|[-*_=]{3,})")
+_FENCE = re.compile(r"(?:[ \t>]|[-*+] |\d{1,9}[.)] )*+(`{3,}+(?!.*`)|~{3,})")
+_LIST_ITEM = re.compile(r" *+(?:[-*+]|\d{1,9}[.)]) ")
+_NEW_BLOCK = re.compile(r"\s*+(?:$|```|~~~|<!--|#{1,6} |[-*+>] |\d{1,9}[.)] )")
+_MAY_HIDE = re.compile(
+    r"\][(\[]|&#?\w{1,32};|/(?:user-attachments|assets|files|(?:private-)?user-images|cloud)[/.]"
+)
+_DEFINITION = re.compile(
+    r"""^ {0,3}\[(?!\^)([^\[\]\n]{1,999})\]: *+(?:<[^<>\n]*+>|\S++)(?: ++["'(].*["')])? *$""", re.MULTILINE
 )
 _ERROR = re.compile(
     r"(?:error|exception|warning)(?:\[\w{1,12}\])?:|\b(?:fatal|panic(?:ked)?|traceback|caused by|failed"
@@ -35,17 +42,31 @@ _TYPE_NAME = re.compile(
     r"|request|issue|rfc|fr)(?:[ -](?:report|request))?\W*",
     re.IGNORECASE,
 )
-_GAP = "[...]"
+GAP = "[...]"
 _LONGEST_ERROR = 300
 
 
-def visible(text: str) -> str:
-    """Only what a reader of the issue sees: no HTML comments, no invisible or control characters."""
-    text = _COLOUR_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+def printable(text: str) -> str:
+    """The text with plain line ends, and no colour codes, invisible or control characters."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if text.isascii():
-        text = text.translate(_ASCII_CONTROLS)
-    else:
-        text = _INVISIBLE.sub("", text).replace("\u2028", "\n").replace("\u2029", "\n")
+        return text.translate(_ASCII_CONTROLS)
+    # Most lines of most reports are plain, and telling so is far faster than the pattern.
+    lines = [
+        line if line.isascii() and line.isprintable() else _INVISIBLE.sub("", line)
+        for line in text.split("\n")
+    ]
+    return "\n".join(lines).replace("\u2028", "\n").replace("\u2029", "\n")
+
+
+def visible(text: str) -> str:
+    """Only what a reader sees of a title or a line: no HTML comments, no invisible or control characters."""
+    text = printable(text)
+    if "<!--" not in text:
+        return text
     kept, position = [], 0
     while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start + 2)) >= 0:
         kept.append(text[position:start])
@@ -58,16 +79,83 @@ def visible(text: str) -> str:
 def clean(body: str) -> str:
     """The visible body less what forms add: headings, checklists, empty answers and attachments."""
     kept = [""]
-    for line, is_code in marked_lines(visible(body)):
-        if not is_code:
-            if "http" in line or "<" in line or "![" in line:
-                line = _ATTACHMENT.sub("", line).replace("<!--", "<! --").rstrip()
-            bare = line.lstrip()
-            if _FILLER.fullmatch(bare) or (_HEADING.fullmatch(line) and not is_error(line)):
-                continue
-        if line or kept[-1]:
+    for line, is_code in _shown_lines(printable(body)):
+        if line:
+            if is_code or line[0].isalpha() or not (_FILLER.fullmatch(line) or _is_form_heading(line)):
+                kept.append(line)
+        elif kept[-1]:
             kept.append(line)
-    return "\n".join(kept).strip("\n")
+    # Comments in code stay, in a spelling that `visible` leaves alone.
+    return "\n".join(kept).strip("\n").replace("<!--", "<! --")
+
+
+def is_bold_sentence(line: str) -> bool:
+    """Whether a bold line is a statement that its writer stresses, and so no heading."""
+    return _BOLD_SENTENCE.fullmatch(line) is not None
+
+
+def _is_form_heading(line: str) -> bool:
+    if not _HEADING.fullmatch(line) or is_bold_sentence(line):
+        return False
+    return line.rstrip("*").endswith("?") or not is_error(line)
+
+
+def _shown_lines(text: str) -> Iterator[tuple[str, bool]]:
+    """Each line as GitHub shows it, and whether it is fenced or indented code."""
+    labels = {label_key(label) for label in _DEFINITION.findall(text)} if "]:" in text else set()
+    lines, at = text.split("\n"), 0
+    fence = last_prose = ""
+    in_paragraph = False
+    while at < len(lines):
+        line = lines[at].rstrip()
+        at += 1
+        if fence:
+            if line.endswith(fence):
+                fence = ""
+            yield line, True
+        elif not line or (("```" in line or "~~~" in line) and (fence := _opening_fence(line))):
+            in_paragraph = False
+            yield line, True
+        elif not in_paragraph and line[0] in " \t" and _is_indented_code(line, last_prose):
+            yield line, True
+        elif not (labels and _DEFINITION.match(line)):
+            in_paragraph, last_prose = line[0] != "#", line
+            if "<" in line or (("]" in line or ";" in line or "/" in line) and _MAY_HIDE.search(line)):
+                start, at = at - 1, _end_of_paragraph(lines, at - 1)
+                is_comment = line.lstrip().startswith("<!--")
+                source = "\n".join(lines[start:at])
+                paragraph = shown(source, _file_name, labels, is_html=is_comment)
+                for line in (printable(paragraph) if "&" in source else paragraph).split("\n"):
+                    yield line.rstrip(), False
+            else:
+                yield line, False
+
+
+def _file_name(kind: str, name: str, address: str) -> str:
+    return name if kind == "attachment" else ""
+
+
+def _is_indented_code(line: str, last_prose: str) -> bool:
+    item = _LIST_ITEM.match(last_prose)
+    margin = item.end() if item else len(last_prose) - len(last_prose.lstrip())
+    return line.expandtabs(4).startswith(" " * (min(margin, 40) + 4))
+
+
+def _end_of_paragraph(lines: list[str], start: int) -> int:
+    """Where the paragraph ends. One that starts with HTML runs on for as long as a comment in it is open."""
+    first = lines[start].lstrip()
+    in_comment = False
+    for at in range(start, len(lines)):
+        line = lines[at]
+        if at > start and not in_comment and (first.startswith(("#", "<!--")) or _NEW_BLOCK.match(line)):
+            return at
+        if first[0] == "<" and "--" in line and ("<!--" in line or "-->" in line):
+            in_comment = line.rfind("<!--") > line.rfind("-->")
+    return len(lines)
+
+
+def _opening_fence(line: str) -> str:
+    return found[1] if (found := _FENCE.match(line)) else ""
 
 
 def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
@@ -80,9 +168,8 @@ def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
                 fence = ""
             yield line, True
         else:
-            bare = line.lstrip()
-            if bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
-                fence = bare[: len(bare) - len(bare.lstrip(bare[0]))]
+            if "```" in line or "~~~" in line:
+                fence = _opening_fence(line)
             yield line, bool(fence)
 
 
@@ -125,7 +212,7 @@ def shorten(text: str, limit: int) -> str:
     if limit < 100:
         return text[: max(limit, 0)]
     start, tail = limit * 2 // 5, text[-(limit // 8) :]
-    room = limit - start - len(tail) - 2 * (len(_GAP) + 2)
+    room = limit - start - len(tail) - 2 * (len(GAP) + 2)
     # From the start of a line, so that an error which straddles the cut is kept whole.
     middle = text[text.rfind("\n", 0, start) + 1 :].split("\n")
     lines = dict.fromkeys(_around_error(line.strip(), room - 1) for line in middle)
@@ -138,7 +225,7 @@ def shorten(text: str, limit: int) -> str:
             chosen.append(at)
     head = text[: start + room]
     kept = [errors[at] for at in sorted(chosen) if errors[at] not in head]
-    return "\n".join([head, _GAP, *kept, _GAP, tail] if kept else [head, _GAP, tail])
+    return "\n".join([head, GAP, *kept, GAP, tail] if kept else [head, GAP, tail])
 
 
 def _around_error(line: str, room: int) -> str:
