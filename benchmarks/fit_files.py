@@ -16,11 +16,11 @@ import numpy as np
 
 from benchmarks.fitting import others, print_table
 from triage.evidence.files.finder import CONTENT_WEIGHTS, WEIGHTS_FILE, chances
-from triage.evidence.files.signals import Candidates, FileSignals
+from triage.evidence.files.signals import FileCandidates, FileSignals
 from triage.evidence.files.tree import SourceTree
 from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.search import Floats
+from triage.evidence.issues.postings import Floats
 from triage.tracker.file.format import read_tracker
 
 FITTED, SCORED = 1500, 500  # the last so many fixed issues of each tracker
@@ -29,7 +29,7 @@ PENALTY = 5
 
 @dataclass(frozen=True)
 class Example:
-    found: Candidates
+    found: FileCandidates
     paths: list[str]
     changed: set[str]
 

@@ -3,7 +3,7 @@
     python -m benchmarks.fit_similar TRACKER_FOLDER...
 
 Each folder holds an `issues.jsonl.gz`. For each tracker it prints the recall of weights fitted on the
-others. Then it fits on all of them and rewrites `triage/evidence/ranking.json`.
+others. Then it fits on all of them and rewrites `triage/evidence/issues/ranking.json`.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table
 from triage.core.models import Issue
 from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.ranking import WEIGHTS_FILE, Candidates, by_original, close_look, quick_look
+from triage.evidence.issues.ranking import WEIGHTS_FILE, DuplicateCandidates, by_original, rerank, retrieve
 from triage.evidence.issues.search import search
 
 
@@ -29,7 +29,7 @@ class Query:
 
     index: IssueIndex
     issue: Issue
-    pool: Candidates
+    pool: DuplicateCandidates
     cluster: list[int]  # slots of the issues that count as its original
     weight: float
 
@@ -46,7 +46,7 @@ def read_queries(folder: Path) -> list[Query]:
         Query(
             index,
             issue.as_it_arrived(),
-            quick_look(index, search(index, issue), issue.created_at),
+            retrieve(index, search(index, issue), issue.created_at),
             clusters[end_of_chain(links, issue.number)],
             len(links) ** -0.5,  # so that the largest tracker does not decide alone
         )
@@ -63,23 +63,23 @@ def end_of_chain(links: dict[int, int], number: int) -> int:
     return number
 
 
-def shortlisted(query: Query, embedder: Embedder, quick: dict[str, float]) -> Candidates:
-    return close_look(query.index, embedder, query.issue, query.pool.shortlist(quick))
+def shortlisted(query: Query, embedder: Embedder, retrieval: dict[str, float]) -> DuplicateCandidates:
+    return rerank(query.index, embedder, query.issue, query.pool.shortlist(retrieval))
 
 
-def choice(query: Query, candidates: Candidates, without: str = "") -> Choice:
+def choice(query: Query, candidates: DuplicateCandidates, without: str = "") -> Choice:
     features = {name: values for name, values in candidates.features.items() if name != without}
     return Choice(features, np.isin(candidates.slots, query.cluster), query.weight)
 
 
 def fit(queries: list[Query], embedder: Embedder) -> Weights:
     queries = [query for query in queries if len(query.pool.slots)]
-    quick = fit_choices([choice(query, query.pool) for query in queries])
+    retrieval = fit_choices([choice(query, query.pool) for query in queries])
     # How long ago an issue closed thins the pool well, but in the final order it suits only some trackers.
-    close = fit_choices(
-        [choice(query, shortlisted(query, embedder, quick), "days_closed") for query in queries]
+    reranking = fit_choices(
+        [choice(query, shortlisted(query, embedder, retrieval), "days_closed") for query in queries]
     )
-    return {"quick": quick, "close": close}
+    return {"retrieve": retrieval, "rerank": reranking}
 
 
 def recall(queries: list[Query], embedder: Embedder, weights: Weights) -> list[float]:
@@ -87,8 +87,8 @@ def recall(queries: list[Query], embedder: Embedder, weights: Weights) -> list[f
     hits = np.zeros(3)
     for query in queries:
         if len(query.pool.slots):
-            candidates = shortlisted(query, embedder, weights["quick"])
-            order = by_original(candidates, candidates.scores(weights["close"]))
+            candidates = shortlisted(query, embedder, weights["retrieve"])
+            order = by_original(candidates, candidates.scores(weights["rerank"]))
             right = np.isin(candidates.originals[order], query.cluster)
             hits += [right[:1].any(), right[:10].any(), right.any()]
     return list(hits / len(queries))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from triage.core.models import Issue
-from triage.evidence.issues.search import Floats
+from triage.evidence.issues.postings import Floats
 from triage.tracker.file.format import read_tracker
 
 Weights = dict[str, dict[str, float]]

@@ -97,7 +97,7 @@ def test_the_folder_is_asked_for_once_on_first_use(model):
 
 def test_vectors_follow_meaning_and_not_what_came_before(model):
     embed = Embedder(model).embed
-    other, close, query = map(embed, ["Add a dark theme", "It dies at launch", "The app crashes on startup"])
+    other, near, query = map(embed, ["Add a dark theme", "It dies at launch", "The app crashes on startup"])
     assert query @ query == pytest.approx(1)
-    assert query @ close > query @ other + 0.2
+    assert query @ near > query @ other + 0.2
     assert (Embedder(model).embed("The app crashes on startup") == query).all()

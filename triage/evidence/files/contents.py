@@ -13,7 +13,7 @@ import numpy as np
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
 from triage.evidence.files.checkout import Checkout
-from triage.evidence.issues.search import Floats
+from triage.evidence.issues.postings import Floats
 
 MAX_FILES = 50_000
 MAX_BYTES = 32_000_000

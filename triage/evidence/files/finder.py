@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from triage.core.models import Issue, LikelyFile
-from triage.evidence.files.signals import Candidates, FileSignals, Fixes
+from triage.evidence.files.signals import FileCandidates, FileSignals, Fixes
 from triage.evidence.files.tree import SourceTree
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.search import Floats
+from triage.evidence.issues.postings import Floats
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by benchmarks/fit_files.py
 # Not refitted: a checkout already holds the fixes of past issues, which would flatter it.
@@ -62,7 +62,7 @@ class FileFinder:
         ]
 
 
-def chances(found: Candidates, weights: Mapping[str, float]) -> Floats:
+def chances(found: FileCandidates, weights: Mapping[str, float]) -> Floats:
     """A share for each candidate. What they leave of 1 is the chance that the fix lies elsewhere."""
     scores = _weighed(found, weights, list(found.signals))
     odds = np.exp(scores - scores.max())
@@ -78,12 +78,12 @@ def chances(found: Candidates, weights: Mapping[str, float]) -> Floats:
     return shares
 
 
-def _weighed(found: Candidates, weights: Mapping[str, float], names: Sequence[str]) -> Floats:
+def _weighed(found: FileCandidates, weights: Mapping[str, float], names: Sequence[str]) -> Floats:
     scores: Floats = np.dot([weights[name] for name in names], [found.signals[name] for name in names])
     return scores
 
 
-def _reasons(found: Candidates, weights: Mapping[str, float]) -> list[str]:
+def _reasons(found: FileCandidates, weights: Mapping[str, float]) -> list[str]:
     """For each candidate, that it was pointed at, or else the kind of evidence that weighs most."""
     texts = [*_MENTIONED.values(), *_REASONS.values()]
     strengths = [np.where(found.signals[name] > 0, np.inf, 0) for name in _MENTIONED]

@@ -13,7 +13,8 @@ import numpy as np
 from triage.core.models import Issue
 from triage.evidence.files.tree import SourceTree, meaningful
 from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.search import Floats, Slots, postings, search
+from triage.evidence.issues.postings import Floats, Postings, Slots
+from triage.evidence.issues.search import search
 from triage.evidence.terms import terms
 
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+(?![a-z])\d*|[^\W_]+")
@@ -29,8 +30,8 @@ def rarities(index: IssueIndex, issue: Issue, words: Iterable[str]) -> dict[str,
     """From 1 for a word that no earlier issue has to 0 for one in all of them, like the project's name."""
     keys, earlier = list(words), search(index, issue).earlier
     scale = math.log(int(earlier.sum()) + 2)
-    found = zip(keys, postings(index, keys, earlier), strict=True)
-    return {key: 1 - math.log(len(entries) + 1) / scale for key, entries in found}
+    found = zip(keys, Postings(index, keys, earlier).frequencies.tolist(), strict=True)
+    return {key: 1 - math.log(issues + 1) / scale for key, issues in found}
 
 
 class _Field:

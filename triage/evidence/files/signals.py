@@ -21,7 +21,7 @@ from triage.evidence.files.path_words import PathWords, path_terms, rarities
 from triage.evidence.files.tree import SourceTree
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.search import Floats, Slots
+from triage.evidence.issues.postings import Floats, Slots
 from triage.evidence.issues.similar import fixed_before, fixed_neighbours
 from triage.evidence.terms import terms
 
@@ -38,7 +38,7 @@ _CODE_SPAN = re.compile(r"`([^`\n]{1,100})`")
 
 
 @dataclass(frozen=True, slots=True)
-class Candidates:
+class FileCandidates:
     """Arrays by candidate."""
 
     files: Slots  # positions in the tree
@@ -68,7 +68,7 @@ class FileSignals:
 
     def measure(
         self, issue: Issue, index: IssueIndex, embedder: Embedder, now: datetime, fixes: Fixes
-    ) -> Candidates:
+    ) -> FileCandidates:
         title, body = visible(issue.title), index.own_words(issue)
         mentioned = self._mentioned(f"{title}\n{body}")
 
@@ -104,7 +104,7 @@ class FileSignals:
         # Among few fixes even the most alike is likely to be about something else.
         trust = min(1, math.sqrt(np.count_nonzero(fixed_before(index, issue, now)) / _LONG_HISTORY))
         signals |= {name: trust * signals[name] for name in ("votes", "folder_votes")}
-        return Candidates(files, signals, self._areas[files], fixed_by[files], len(precedents))
+        return FileCandidates(files, signals, self._areas[files], fixed_by[files], len(precedents))
 
     def _mentioned(self, text: str) -> dict[str, Floats]:
         tree, mentions = self._tree, find_mentions(text)

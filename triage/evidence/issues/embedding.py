@@ -134,7 +134,7 @@ class Embedder:
 
     @staticmethod
     def _run(session: Any, tokens: list[int]) -> NDArray[np.float32]:
-        import numpy as np
+        import numpy as np  # here, since a run with nothing due never needs it
 
         # One text a run: the model quantises by the range of its input, so a batch would mix them.
         ids = np.array([tokens], dtype=np.int64)
@@ -148,6 +148,7 @@ class Embedder:
         folder = self._folder() if callable(self._folder) else self._folder
         vocabulary, weights = (_read_checked(folder / name, file) for name, file in _FILES.items())
 
+        # Imported late: they are slow to load, and indexing alone needs neither.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
         import onnxruntime
         from tokenizers import Tokenizer, Truncation

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from triage.core.models import Issue, IssueType, Similar
 from triage.core.text import prose, visible
 from triage.evidence.issues.embedding import Embedder
-from triage.evidence.issues.index import IN_TITLE, MAX_COUNT, SLOT_SHIFT, IssueIndex, author_key
+from triage.evidence.issues.index import IssueIndex, author_key
 from triage.evidence.issues.likeness import Profile, profile
-from triage.evidence.issues.search import Floats, Slots, column, postings, search
+from triage.evidence.issues.postings import Floats, Postings, Slots, column
+from triage.evidence.issues.search import search
 from triage.evidence.issues.templates import form_key
 from triage.evidence.terms import terms
 
@@ -72,8 +74,8 @@ class _Labelled:
             "same_form": self._among("form", form_key(issue), 100),
             "same_author": self._among("author", author_key(issue), 30) * bool(issue.author),
             "alike": _lift(votes, _smoothed(self.counts, USUAL_SHARES, 4), 0.5),
-            "title_terms": experience * self._by_terms(title, IN_TITLE, "title_length"),
-            "body_terms": experience * self._by_terms(opening, IN_TITLE | MAX_COUNT, "length"),
+            "title_terms": experience * self._by_terms(title, in_title=True),
+            "body_terms": experience * self._by_terms(opening, in_title=False),
         }
 
     def _count(self, slots: Slots, weights: Floats | None = None) -> Floats:
@@ -83,29 +85,29 @@ class _Labelled:
         same = self._labelled[column(self._index, name)[self._labelled] == value]
         return _lift(self._count(same[-last:]), self._recent, 4)
 
-    def _by_terms(self, text: str, where: int, length: str) -> Floats:
+    def _by_terms(self, text: str, *, in_title: bool) -> Floats:
         """Naive Bayes, damped because the terms of one text are far from independent."""
         keys = list(dict.fromkeys(terms(text)))
-        usual = _smoothed(
-            self._count(self._labelled, column(self._index, length)[self._labelled]), USUAL_SHARES, 80
-        )
-        counts = [
-            self._count((entries[(entries & where) > 0] >> SLOT_SHIFT).astype(np.intp))
-            for entries in postings(self._index, keys, self._earlier)
-        ]
-        lifts: Floats = _lift(np.reshape(counts, (-1, len(KINDS))), usual, 10).sum(axis=0)
+        lengths = column(self._index, "title_length" if in_title else "length")
+        usual = _smoothed(self._count(self._labelled, lengths[self._labelled]), USUAL_SHARES, 80)
+        counts = Postings(self._index, keys, self._earlier).count_by(self._codes, _UNLABELLED + 1, in_title)
+        lifts: Floats = _lift(counts[:, :_UNLABELLED].astype(float), usual, 10).sum(axis=0)
         return lifts / float(np.sqrt(len(keys) + 1))
+
+
+# An open index only adds to its sets of labels, so their codes hold for as long as `type_of` is the same.
+_KNOWN_CODES: WeakKeyDictionary[IssueIndex, tuple[TypeOf, Slots]] = WeakKeyDictionary()
 
 
 def _codes(index: IssueIndex, type_of: TypeOf) -> Slots:
     """Each slot's type, as a position in `KINDS`. `type_of` is asked once for each set of labels."""
-    asked, codes = index.memo.get("types", (None, []))
-    if asked != type_of:
-        codes = []
+    known = _KNOWN_CODES.get(index)
+    codes = known[1] if known and known[0] == type_of else np.empty(0, np.intp)
     if len(codes) < len(index.label_sets):
-        codes += [_CODES.get(type_of(labels), _UNLABELLED) for labels in list(index.label_sets)[len(codes) :]]
-    index.memo["types"] = type_of, codes
-    return np.array(codes, np.intp)[column(index, "labels").astype(np.intp)]
+        new = list(index.label_sets)[len(codes) :]
+        codes = np.append(codes, [_CODES.get(type_of(labels), _UNLABELLED) for labels in new])
+        _KNOWN_CODES[index] = type_of, codes
+    return codes[column(index, "labels").astype(np.intp)]
 
 
 def _smoothed(counts: Floats, usual: Floats, strength: float) -> Floats:

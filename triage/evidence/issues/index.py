@@ -12,9 +12,8 @@ import zlib
 from array import array
 from bisect import bisect_left, insort
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from triage.core.models import Issue
 from triage.core.text import clean, visible
@@ -45,9 +44,11 @@ class IssueIndex:
         facts = enumerate(zip(self.columns["number"], self.columns["created"], strict=True))
         self.slots = {int(number): slot for slot, (number, created) in facts if created != _NEVER}
         self._times = sorted(filter(math.isfinite, self.columns["created"]))
-        # Values derived from an issue's text and the issues before it. Emptied when that past changes.
-        self.memo: dict[object, Any] = {}
-        self._memo_reaches = -_NEVER, 0
+        self._templates = Templates(self)
+        self.text_changes = 0
+        """Goes up whenever an issue's text enters or leaves, so any search may have another result."""
+        self.past_changes = 0
+        """Goes up whenever own words or an own title that were given out may no longer hold."""
 
     def __len__(self) -> int:
         return len(self.slots)
@@ -79,19 +80,20 @@ class IssueIndex:
                 del self._times[bisect_left(self._times, self.columns["created"][slot])]
                 self.columns["created"][slot] = _NEVER
                 self._store.set_issue(number, None)
-                self.memo.clear()
+                self.text_changes += 1
+                self._past_changed()
 
     def close(self) -> None:
         blobs = {name: column.tobytes() for name, column in self.columns.items()}
-        self._store.close(blobs | {"label_sets": json.dumps(list(self.label_sets)).encode()})
+        self._store.save(blobs | {"label_sets": json.dumps(list(self.label_sets)).encode()})
 
     def own_words(self, issue: Issue) -> str:
         """The cleaned body less template text. Code and error messages stay, however often they recur."""
-        return self._remembered(Templates.own_words, issue)
+        return self._templates.own_words(issue)
 
     def own_title(self, issue: Issue) -> str:
         """The visible title less a prefix, such as "[Bug]:", that names a type or that many titles have."""
-        return self._remembered(Templates.own_title, issue)
+        return self._templates.own_title(issue)
 
     def at(self, slot: int) -> Issue:
         issue = self._store.issue(int(self.columns["number"][slot]))
@@ -107,18 +109,18 @@ class IssueIndex:
     def postings(self, key: str) -> bytes:
         return self._store.postings(key)
 
-    def _remembered(self, find: Callable[[Templates], str], issue: Issue) -> str:
-        key = find, issue.order, issue.title, issue.body
-        if key not in self.memo:
-            self._memo_reaches = max(self._memo_reaches, (issue.created_at.timestamp(), issue.number))
-            self.memo[key] = find(Templates(self, issue))
-        text: str = self.memo[key]
-        return text
+    def slots_with(self, template_key: str) -> Iterable[int]:
+        return array("I", self._store.postings(template_key))
+
+    def _past_changed(self) -> None:
+        self._templates = Templates(self)
+        self.past_changes += 1
 
     def _index_text(self, issue: Issue) -> None:
         created = issue.created_at.timestamp()
-        if (created, issue.number) < self._memo_reaches:
-            self.memo.clear()
+        self.text_changes += 1
+        if (created, issue.number) < self._templates.reach:
+            self._past_changed()
         insort(self._times, created)
         slot = self.slots[issue.number] = len(self.columns["number"])
         for column in self.columns.values():

@@ -1,11 +1,12 @@
-"""A closer look at a few candidates: how near they are in meaning, and which phrases they share."""
+"""Compares a few issues by reading them: how near they are in meaning, and which phrases they share."""
 
 from __future__ import annotations
 
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from triage.core.models import Issue
 from triage.core.text import prose_and_code
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.search import Floats, Slots
+from triage.evidence.issues.postings import Floats, Slots
 from triage.evidence.terms import terms
 
 Hashes = NDArray[np.uint64]
@@ -34,24 +35,41 @@ class Profile:
     spelling: Hashes  # runs of four characters in the title
 
 
+@dataclass(slots=True)
+class _Known:
+    """The profiles made from one index. They are dropped when its past changes, as own words may."""
+
+    past_changes: int
+    by_text: dict[tuple[str, str], Profile] = field(default_factory=dict)
+    by_slot: dict[int, Profile] = field(default_factory=dict)
+
+
+_KNOWN: WeakKeyDictionary[IssueIndex, _Known] = WeakKeyDictionary()
+
+
+def _known(index: IssueIndex) -> _Known:
+    known = _KNOWN.get(index)
+    if known is None or known.past_changes != index.past_changes:
+        known = _KNOWN[index] = _Known(index.past_changes)
+    return known
+
+
 def profile(index: IssueIndex, embedder: Embedder, issue: Issue) -> Profile:
-    key = issue.order, issue.title, issue.body
-    if key not in index.memo:
-        title, words = index.own_title(issue), index.own_words(issue)
+    known, title, words = _known(index).by_text, index.own_title(issue), index.own_words(issue)
+    if (title, words) not in known:
         latin, readable = _for_the_model(title, words)
         hashes, letters = _hashed(terms(f"{title} {words[:_READ]}")), f" {title[:_READ].casefold()} "
-        index.memo[key] = Profile(
+        known[title, words] = Profile(
             embedder.embed(latin),
             readable,
             phrases=np.unique(hashes[:-1] << np.uint64(32) | hashes[1:]),
             spelling=np.unique(_hashed([letters[at : at + 4] for at in range(len(letters) - 3)])),
         )
-    found: Profile = index.memo[key]
-    return found
+    return known[title, words]
 
 
 def profiles(index: IssueIndex, embedder: Embedder, slots: Slots) -> list[Profile]:
-    known: dict[int, Profile] = index.memo.setdefault("profiles", {})
+    known = _known(index).by_slot
     if missing := {slot: index.at(slot) for slot in slots.tolist() if slot not in known}:
         embedder.prepare(
             [_for_the_model(index.own_title(i), index.own_words(i))[0] for i in missing.values()]

@@ -1,4 +1,6 @@
-"""What makes an earlier issue the likely original of a new one: two linear scores, quick and then close.
+"""What makes an earlier issue the likely original of a new one: two linear scores.
+
+One retrieves a shortlist from what the index knows, and the other reranks it after reading each issue.
 
 `benchmarks/fit_similar.py` fits the weights.
 """
@@ -17,18 +19,19 @@ from triage.core.models import Issue
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex, author_key
 from triage.evidence.issues.likeness import meaning, overlap, profile, profiles
-from triage.evidence.issues.search import Floats, Matches, Slots, best, column
+from triage.evidence.issues.postings import Floats, Slots, column
+from triage.evidence.issues.search import Matches, best
 
 WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
 WEIGHTS: dict[str, dict[str, float]] = json.loads(WEIGHTS_FILE.read_text())
 
-_POOL = 500  # candidates that get the quick score
+_POOL = 500  # candidates that are scored for the shortlist
 _SHORTLIST = 60  # candidates that are embedded
 _DAY = 86_400
 
 
 @dataclass(frozen=True, slots=True)
-class Candidates:
+class DuplicateCandidates:
     slots: Slots
     originals: Slots  # a candidate's own slot, unless it is a known duplicate
     features: dict[str, Floats]
@@ -36,13 +39,13 @@ class Candidates:
     def scores(self, weights: dict[str, float]) -> Floats:
         return weighted_sum(self.features, weights, len(self.slots))
 
-    def shortlist(self, weights: dict[str, float]) -> Candidates:
+    def shortlist(self, weights: dict[str, float]) -> DuplicateCandidates:
         at = np.argsort(-self.scores(weights), kind="stable")[:_SHORTLIST]
         features = {name: values[at] for name, values in self.features.items()}
-        return Candidates(self.slots[at], self.originals[at], features)
+        return DuplicateCandidates(self.slots[at], self.originals[at], features)
 
 
-def quick_look(index: IssueIndex, matches: Matches, now: datetime) -> Candidates:
+def retrieve(index: IssueIndex, matches: Matches, now: datetime) -> DuplicateCandidates:
     """The best matches by terms, with what the index knows about them."""
     text, opening, title, their_title = map(
         relative, (matches.text, matches.opening, matches.title, matches.their_title)
@@ -71,10 +74,12 @@ def quick_look(index: IssueIndex, matches: Matches, now: datetime) -> Candidates
         "duplicates": np.log1p(duplicates),
         "has_duplicates": (duplicates > 0).astype(float),
     }
-    return Candidates(slots, originals, features)
+    return DuplicateCandidates(slots, originals, features)
 
 
-def close_look(index: IssueIndex, embedder: Embedder, issue: Issue, shortlist: Candidates) -> Candidates:
+def rerank(
+    index: IssueIndex, embedder: Embedder, issue: Issue, shortlist: DuplicateCandidates
+) -> DuplicateCandidates:
     """The same candidates, with what reading them adds."""
     query = profile(index, embedder, issue)
     others, originals = (profiles(index, embedder, slots) for slots in (shortlist.slots, shortlist.originals))
@@ -89,10 +94,10 @@ def close_look(index: IssueIndex, embedder: Embedder, issue: Issue, shortlist: C
         # People seldom repeat their own report in other words, but they do post it twice.
         "same_author_other_words": same_author * (1 - cosines),
     }
-    return Candidates(shortlist.slots, shortlist.originals, shortlist.features | features)
+    return DuplicateCandidates(shortlist.slots, shortlist.originals, shortlist.features | features)
 
 
-def by_original(candidates: Candidates, scores: Floats) -> list[int]:
+def by_original(candidates: DuplicateCandidates, scores: Floats) -> list[int]:
     """Positions of the best candidate for each original, likeliest original first.
 
     The chances of an original and of its known duplicates add up.

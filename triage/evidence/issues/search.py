@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from triage.core.models import Issue
 from triage.core.text import prose
-from triage.evidence.issues.index import IN_TITLE, INDEXED_CHARACTERS, MAX_COUNT, SLOT_SHIFT, IssueIndex
+from triage.evidence.issues.index import INDEXED_CHARACTERS, IssueIndex
+from triage.evidence.issues.postings import Floats, Mask, Postings, Slots, column
 from triage.evidence.terms import terms
-
-Floats = NDArray[np.float64]
-Slots = NDArray[np.intp]
 
 _QUERY_TERMS = 60
 _TITLE_WEIGHT = 3
@@ -25,7 +23,7 @@ _OPENING = 500  # characters of prose in which a reporter says what the matter i
 class Matches:
     """Arrays by slot. A score is the share of the query that an issue matches, from 0 to 1."""
 
-    earlier: NDArray[np.bool_]
+    earlier: Mask
     text: Floats  # the whole text against the whole text
     opening: Floats  # the title and first sentences against the whole text
     title: Floats  # the title against the whole text
@@ -33,17 +31,7 @@ class Matches:
 
 
 def search(index: IssueIndex, issue: Issue) -> Matches:
-    """The last result is kept, since duplicates, fixes and the type each ask for it."""
-    query = issue.order, issue.title, issue.body, len(index.columns["number"])
-    last = index.memo.get("search")
-    if last is None or last[0] != query:
-        last = index.memo["search"] = query, _search(index, issue)
-    matches: Matches = last[1]
-    return matches
-
-
-def column(index: IssueIndex, name: str) -> Floats:
-    return np.array(index.columns[name])
+    return _search(index, index.text_changes, issue)
 
 
 def best(index: IssueIndex, scores: Floats, limit: int) -> Slots:
@@ -53,13 +41,9 @@ def best(index: IssueIndex, scores: Floats, limit: int) -> Slots:
     return slots[np.lexsort((column(index, "number")[slots], -scores[slots]))[:limit]]
 
 
-def postings(index: IssueIndex, keys: list[str], earlier: NDArray[np.bool_]) -> list[NDArray[np.uint32]]:
-    """For each key, the entries of the earlier issues."""
-    found = [np.frombuffer(index.postings(key), np.uint32) for key in keys]
-    return found if earlier.all() else [entries[earlier[entries >> SLOT_SHIFT]] for entries in found]
-
-
-def _search(index: IssueIndex, issue: Issue) -> Matches:
+@lru_cache(maxsize=1)
+def _search(index: IssueIndex, text_changes: int, issue: Issue) -> Matches:
+    """Duplicates, fixes and the type each ask in turn, so the last result is kept until any text changes."""
     created, time = column(index, "created"), issue.created_at.timestamp()
     earlier = (created < time) | ((created == time) & (column(index, "number") < issue.number))
     words = index.own_words(issue)
@@ -67,8 +51,8 @@ def _search(index: IssueIndex, issue: Issue) -> Matches:
     text = Counter(title * _TITLE_WEIGHT + terms(words[:INDEXED_CHARACTERS]))
     opening = Counter(title * 2 + terms(prose(words)[:_OPENING]))
     keys = list(text)
-    found = postings(index, keys, earlier)
-    frequency = np.array([len(entries) for entries in found])
+    postings = Postings(index, keys, earlier)
+    frequency = postings.frequencies
     rarity = np.log((earlier.sum() + 1) / (frequency + 0.5)) * (frequency > 0)
     in_title = (np.arange(len(keys)) < len(title)) * rarity
     in_text, in_opening = (_damped([counts[key] for key in keys]) * rarity for counts in (text, opening))
@@ -77,8 +61,8 @@ def _search(index: IssueIndex, issue: Issue) -> Matches:
     chosen = np.argsort(-worth, kind="stable")[: min(_QUERY_TERMS, np.count_nonzero(worth))]
     if not len(chosen):
         return Matches(earlier, *np.zeros((4, len(earlier))))
-    entries = np.concatenate([found[at] for at in chosen])
-    term, slot = np.repeat(chosen, frequency[chosen]), (entries >> SLOT_SHIFT).astype(np.intp)
+    found = postings.occurrences(chosen)
+    term, slot, titled = found.term, found.slot, found.in_title
 
     def saturation(name: str) -> Floats:
         length = column(index, name)
@@ -87,8 +71,7 @@ def _search(index: IssueIndex, issue: Issue) -> Matches:
     def share(weights: Floats, term: Slots, slot: Slots, hits: Floats) -> Floats:
         return np.bincount(slot, weights[term] * hits, len(earlier)) / float(weights[chosen].sum() or 1)
 
-    titled = (entries & IN_TITLE) > 0
-    count = (entries & MAX_COUNT) + float(_TITLE_WEIGHT) * titled
+    count = found.in_body + float(_TITLE_WEIGHT) * titled
     anywhere = term, slot, count / (count + saturation("length")[slot])
     in_their_title = term[titled], slot[titled], 1 / (1 + saturation("title_length")[slot[titled]])
     return Matches(

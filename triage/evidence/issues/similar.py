@@ -12,8 +12,9 @@ from triage.core.models import Issue, Similar
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex
 from triage.evidence.issues.likeness import meaning, profile, profiles
-from triage.evidence.issues.ranking import WEIGHTS, by_original, close_look, quick_look, relative
-from triage.evidence.issues.search import Floats, Matches, Slots, best, column, search
+from triage.evidence.issues.postings import Floats, Slots, column
+from triage.evidence.issues.ranking import WEIGHTS, by_original, relative, rerank, retrieve
+from triage.evidence.issues.search import Matches, best, search
 
 _SIMILAR = 10
 _ALIKE = 20
@@ -29,9 +30,9 @@ def find_neighbours(index: IssueIndex, embedder: Embedder, issue: Issue, now: da
     matches = search(index, issue)
     if not matches.text.any():
         return Neighbours()
-    shortlist = quick_look(index, matches, now).shortlist(WEIGHTS["quick"])
-    candidates = close_look(index, embedder, issue, shortlist)
-    chosen = by_original(candidates, candidates.scores(WEIGHTS["close"]))[:_SIMILAR]
+    shortlist = retrieve(index, matches, now).shortlist(WEIGHTS["retrieve"])
+    candidates = rerank(index, embedder, issue, shortlist)
+    chosen = by_original(candidates, candidates.scores(WEIGHTS["rerank"]))[:_SIMILAR]
     # Unlike the pool's, these scores are not relative to the best match, so a poor best match scores low.
     words = np.minimum(1, 2 * candidates.features["phrases"][chosen])
     likeness = _likeness(index, embedder, issue, candidates.slots[chosen], words)

@@ -1,4 +1,4 @@
-"""The index's storage: plain SQLite, read piece by piece, with changes held in memory until `close`."""
+"""The index's storage: plain SQLite, read piece by piece, with changes held in memory until `save`."""
 
 from __future__ import annotations
 
@@ -50,8 +50,8 @@ class Store:
     def blob(self, name: str) -> bytes:
         return self._read("SELECT data FROM blobs WHERE name = ?", name)
 
-    def close(self, blobs: dict[str, bytes]) -> None:
-        """Write everything in one transaction. With no changes the file keeps its bytes."""
+    def save(self, blobs: dict[str, bytes]) -> None:
+        """Write in one transaction, and let go of the file. With no changes it keeps its bytes."""
         if self._db is None:
             return
         if self._changed:

@@ -5,11 +5,10 @@ Only earlier issues count, so an issue's own words stay the same as the tracker 
 
 from __future__ import annotations
 
+import math
 import re
 import zlib
-from array import array
 from collections import Counter
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from triage.core.models import Issue
@@ -19,53 +18,68 @@ from triage.evidence.terms import terms
 if TYPE_CHECKING:
     from triage.evidence.issues.index import IssueIndex
 
+_Order = tuple[float, float]  # when an issue was created, and its number
+
 _FEWEST, _MOST = 3, 15  # recurrences that make template text, in a small tracker and in a large one
 _HEADING = re.compile(r"^(?:#{1,6} |\*\*).*", re.MULTILINE)
 
 
 class Templates:
-    """A view of the index as it stood before `issue`."""
+    """Remembers its answers. The index replaces it when an issue leaves, or enters before `reach`."""
 
-    def __init__(self, index: IssueIndex, issue: Issue) -> None:
-        self._index, self._issue = index, issue
+    def __init__(self, index: IssueIndex) -> None:
+        self._index = index
+        self.reach: _Order = -math.inf, 0  # of the latest issue that was asked about
+        self._words: dict[tuple[_Order, str], str] = {}
+        self._titles: dict[tuple[_Order, str], str] = {}
+        self._first_slots: dict[str, list[int]] = {}
 
-    def own_words(self) -> str:
-        lines = marked_lines(clean(self._issue.body))
-        kept = [line for line, is_code in lines if is_code or not self._is_template(line)]
-        return "\n".join(line for at, line in enumerate(kept) if line or (at and kept[at - 1])).strip("\n")
+    def own_words(self, issue: Issue) -> str:
+        key = self._asked_about(issue), issue.body
+        if key not in self._words:
+            lines = marked_lines(clean(issue.body))
+            kept = [line for line, is_code in lines if is_code or not self._is_template(line, issue)]
+            spaced = (line for at, line in enumerate(kept) if line or (at and kept[at - 1]))
+            self._words[key] = "\n".join(spaced).strip("\n")
+        return self._words[key]
 
-    def own_title(self) -> str:
-        prefix, rest = split_title(self._issue.title)
-        if not prefix or names_a_type(prefix) or len(self._earlier_with(_prefix_key(prefix))) >= self._enough:
-            return rest
-        return f"{prefix} {rest}"
+    def own_title(self, issue: Issue) -> str:
+        key = self._asked_about(issue), issue.title
+        if key not in self._titles:
+            prefix, rest = split_title(issue.title)
+            is_own = prefix and not names_a_type(prefix) and not self._recurrences(_prefix_key(prefix), issue)
+            self._titles[key] = f"{prefix} {rest}" if is_own else rest
+        return self._titles[key]
 
-    def _is_template(self, line: str) -> bool:
+    def _asked_about(self, issue: Issue) -> _Order:
+        order = _order(issue)
+        self.reach = max(self.reach, order)
+        return order
+
+    def _is_template(self, line: str, issue: Issue) -> bool:
         if not _could_be_template(line):
             return False
-        slots = self._earlier_with(_line_key(line))
-        if len(slots) < self._enough or is_error(line):
+        slots = self._recurrences(_line_key(line), issue)
+        if not slots or is_error(line):
             return False
         # Reports of one fault repeat its message too, but unlike a form's users they share a subject.
         titles = [set(terms(split_title(self._index.at(slot).title)[1])) for slot in slots]
         subjects = Counter(term for title in titles for term in title if len(term) > 3 or not term.isascii())
         return max(subjects.values(), default=0) < len(slots) * 2 / 3
 
-    @cached_property
-    def _enough(self) -> int:
-        return min(_MOST, max(_FEWEST, self._index.count_before(self._issue) // 5))
-
-    def _earlier_with(self, key: str) -> list[int]:
-        """The first few issues that have `key`, as far as they came before this one."""
-        if known := self._index.memo.get(key):
-            slots: list[int] = known
-        else:
-            slots = sorted(array("I", self._index.postings(key)), key=self._index.order_at)[:_MOST]
-        order = self._issue.created_at.timestamp(), self._issue.number
-        earlier = [slot for slot in slots if self._index.order_at(slot) < order]
+    def _recurrences(self, key: str, issue: Issue) -> list[int]:
+        """The first few issues that have `key` and came before this one, if they are enough to count."""
+        index, order = self._index, _order(issue)
+        slots = self._first_slots.get(key) or sorted(index.slots_with(key), key=index.order_at)[:_MOST]
+        earlier = [slot for slot in slots if index.order_at(slot) < order]
         if len(earlier) == _MOST:
-            self._index.memo[key] = earlier
-        return earlier
+            self._first_slots[key] = earlier
+        enough = min(_MOST, max(_FEWEST, index.count_before(issue) // 5))
+        return earlier if len(earlier) >= enough else []
+
+
+def _order(issue: Issue) -> _Order:
+    return issue.created_at.timestamp(), issue.number
 
 
 def template_keys(title: str, cleaned_body: str) -> set[str]:

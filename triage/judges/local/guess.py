@@ -16,8 +16,8 @@ from triage.core.models import Issue, IssueType, Priority
 from triage.core.text import clean, visible
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.habits import KINDS, USUAL_SHARES, Habits
+from triage.evidence.issues.postings import Floats
 from triage.evidence.issues.ranking import weighted_sum
-from triage.evidence.issues.search import Floats
 from triage.judges.local.wording import nearness, wording_features
 
 WEIGHTS_FILE = Path(__file__).with_name("types.json")

@@ -10,7 +10,7 @@ from triage.core.models import IssueType
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.habits import KINDS
 from triage.evidence.issues.likeness import Profile
-from triage.evidence.issues.search import Floats
+from triage.evidence.issues.postings import Floats
 
 DESCRIPTIONS: dict[IssueType, tuple[str, ...]] = {
     "bug": (
