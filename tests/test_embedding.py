@@ -6,6 +6,7 @@ import pytest
 
 from triage.core.errors import FixInput, RetryLater
 from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.evidence.issues.model_files import REVISION
 
 
 @pytest.fixture(scope="module")
@@ -19,12 +20,18 @@ def hub(model, monkeypatch):
     state = SimpleNamespace(status=200, alter=lambda data: data, missing_bytes=0, asked=[])
 
     class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            state.asked.append(self.path)
+        def do_HEAD(self):
             data = state.alter((model / self.path.rpartition("/")[2]).read_bytes())
             self.send_response(state.status)
             self.send_header("Content-Length", str(len(data) + state.missing_bytes))
+            self.send_header("X-Repo-Commit", REVISION)
+            self.send_header("ETag", '"tag"')
             self.end_headers()
+            return data
+
+        def do_GET(self):
+            state.asked.append(self.path)
+            data = self.do_HEAD()
             self.wfile.write(data if state.status == 200 else b"")
 
         def log_message(self, *args):
@@ -33,6 +40,7 @@ def hub(model, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://ann:made-up@127.0.0.1:{server.server_port}/")
+        monkeypatch.setattr("time.sleep", lambda seconds: None)  # the client waits between its attempts
         yield state
         server.shutdown()
 
@@ -44,6 +52,7 @@ def test_files_are_downloaded_once_with_progress(hub, tmp_path):
     assert seen[0][0] < size and seen[-1] == (size, size)
     fetch_model(folder)
     assert len(hub.asked) == len(list(folder.iterdir())) == 2
+    assert all(f"/resolve/{REVISION}/" in path for path in hub.asked)
 
 
 @pytest.mark.parametrize(
@@ -51,16 +60,17 @@ def test_files_are_downloaded_once_with_progress(hub, tmp_path):
     [
         ({"status": 503}, RetryLater),
         ({"status": 429}, RetryLater),
+        ({"status": 401}, FixInput),
         ({"status": 404}, FixInput),
         ({"missing_bytes": 10}, RetryLater),
         ({"alter": lambda data: data[::-1]}, FixInput),
     ],
 )
-def test_a_failed_download_leaves_nothing(hub, tmp_path, fault, error):
+def test_a_failed_download_leaves_nothing(hub, tmp_path, capfd, caplog, fault, error):
     vars(hub).update(fault)
     with pytest.raises(error, match="model hub") as raised:
         fetch_model(tmp_path)
-    assert "made-up" not in str(raised.value)
+    assert "made-up" not in f"{raised.value} {capfd.readouterr()} {caplog.text}"
     assert not list(tmp_path.iterdir())
 
 

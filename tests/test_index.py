@@ -105,6 +105,6 @@ import datetime, sys
 import triage.evidence.issues.embedding
 from triage.evidence.issues.index import Issue, IssueIndex
 IssueIndex().add([Issue(1, "title", "body", datetime.datetime.now())])
-assert not {"numpy", "onnxruntime", "tokenizers", "requests"} & set(sys.modules)
+assert not {"numpy", "onnxruntime", "tokenizers", "requests", "huggingface_hub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -2,45 +2,23 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
-import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from triage.core.errors import FixInput, RetryLater
+from triage.evidence.issues.model_files import FILES, NETWORK, VOCABULARY
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 96
 _LAST_SYMBOL = 1100  # lower token ids are markers, punctuation and single letters, which say little
-_TIMEOUT = (10, 60)  # seconds to connect, and between bytes
 _CORES = 4
 _REMEMBERED = 100_000  # vectors, 1.5 KB each
-
-
-class _File(NamedTuple):
-    remote: str
-    size: int
-    sha256: str
-
-
-_FILES = {
-    "tokenizer.json": _File(
-        "tokenizer.json", 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"
-    ),
-    "model_quantized.onnx": _File(
-        "onnx/model_quantized.onnx",
-        22_972_370,
-        "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    ),
-}
 
 
 def user_cache_folder() -> Path:
@@ -55,55 +33,11 @@ def default_model_folder() -> Path:
 
 def fetch_model(folder: Path, progress: Callable[[int, int], None] | None = None) -> Path:
     """Download the files that `folder` lacks. `progress` is told the bytes done and the total."""
-    missing = {name: file for name, file in _FILES.items() if not (folder / name).is_file()}
-    done, total = 0, sum(file.size for file in missing.values())
+    if missing := [file for file in FILES if not (folder / file.name).is_file()]:
+        from triage.evidence.issues.model_hub import download  # slow to load, and not in the image
 
-    def advance(size: int) -> None:
-        nonlocal done
-        done += size
-        if progress:
-            progress(done, total)
-
-    for name, file in missing.items():
-        data = _download(file, advance)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                Path(scratch, name).write_bytes(data)
-                Path(scratch, name).replace(folder / name)
-        except OSError as error:
-            raise FixInput(
-                f"Cannot save the embedding model in {folder}: {error.strerror}. "
-                "Set TRIAGE_MODEL_DIR to a folder that you can write to."
-            ) from error
+        download(missing, folder, progress)
     return folder
-
-
-def _download(file: _File, advance: Callable[[int], None]) -> bytes:
-    import requests
-
-    hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    # Messages leave out the address, since a mirror's may hold a password.
-    problem = f"Cannot download {file.remote} of {MODEL} from the model hub"
-    advice = f"check HF_ENDPOINT, or set TRIAGE_MODEL_DIR to a folder with {' and '.join(_FILES)}"
-    data = bytearray()
-    try:
-        url = f"{hub}/{MODEL}/resolve/main/{file.remote}"
-        with requests.get(url, stream=True, timeout=_TIMEOUT) as reply:
-            if reply.status_code == 429 or reply.status_code >= 500:
-                raise RetryLater(f"{problem} (HTTP {reply.status_code}). Try again later.")
-            if reply.status_code != 200:
-                raise FixInput(f"{problem} (HTTP {reply.status_code}): {advice}.")
-            for chunk in reply.iter_content(1 << 18):
-                data += chunk
-                if len(data) > file.size:
-                    break
-                advance(len(chunk))
-    except requests.RequestException as error:
-        raise RetryLater(f"{problem} ({type(error).__name__}). Try again, {advice}.") from None
-    if hashlib.sha256(data).hexdigest() != file.sha256:
-        raise FixInput(f"{problem} (it sent a file with another hash): {advice}.")
-    return bytes(data)
 
 
 class Embedder:
@@ -146,7 +80,7 @@ class Embedder:
     @cached_property
     def _model(self) -> tuple[Any, Any]:
         folder = self._folder() if callable(self._folder) else self._folder
-        vocabulary, weights = (_read_checked(folder / name, file) for name, file in _FILES.items())
+        vocabulary, weights = VOCABULARY.read(folder), NETWORK.read(folder)
 
         # Imported late: they are slow to load, and indexing alone needs neither.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
@@ -161,15 +95,3 @@ class Embedder:
         tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
         session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         return tokenizer.compile(), session
-
-
-def _read_checked(path: Path, file: _File) -> bytes:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise FixInput(
-            f"Cannot read {path}: {error.strerror}. Put {file.remote} of {MODEL} there."
-        ) from error
-    if hashlib.sha256(data).hexdigest() != file.sha256:
-        raise FixInput(f"{path} is damaged or from another model. Delete it, and it is downloaded again.")
-    return data
