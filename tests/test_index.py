@@ -1,7 +1,10 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import count
+from random import Random
 
 import pytest
 
@@ -108,3 +111,51 @@ IssueIndex().add([Issue(1, "title", "body", datetime.datetime.now())])
 assert not {"numpy", "onnxruntime", "tokenizers", "requests", "huggingface_hub"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def stored_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.iterdir())
+
+
+SECRET = issue(2, "[qqprefix] qqtitle", "qqbody " * 2000, author="qqauthor", labels=("bug", "qqlabel"))
+
+
+@pytest.mark.parametrize("saved_between", [True, False])
+@pytest.mark.parametrize(
+    "change",
+    [lambda index: index.remove([2]), lambda index: index.add([issue(2, "Redacted")])],
+    ids=["removed", "edited"],
+)
+def test_text_that_is_gone_leaves_the_file(tmp_path, change, saved_between):
+    index = indexed([issue(1, "printer"), SECRET, issue(3, "printer", labels=("docs",))], tmp_path)
+    if saved_between:
+        index.close()
+        assert b"qqbody" in stored_bytes(tmp_path)
+        index = IssueIndex(tmp_path)
+    change(index)
+    index.close()
+    assert not re.search(rb"qq(?:prefix|title|body|author|label)", stored_bytes(tmp_path))
+    index = IssueIndex(tmp_path)
+    assert not any(map(index.postings, ["qqtitl", "qqbodi", "prefix [qqprefix]"]))
+    assert found(index, "printer") == {1, 3}
+    assert list(index.label_sets)[int(index.columns["labels"][index.slots[3]])] == ("docs",)
+
+
+def test_no_old_version_outlasts_a_save_and_the_file_stays_small(tmp_path):
+    """Enough churn for SQLite to move rows between pages, which leaves copies of them behind."""
+    random, versions, live, sizes = Random(1), count(), {}, []
+    for _ in range(40):
+        index = IssueIndex(tmp_path)
+        for number in random.sample(range(1, 300), 60):
+            word = live[number] = f"qq{next(versions)}zz"
+            index.add([issue(number, word, f"{word} " * random.randrange(400), labels=(word,))])
+        for number in random.sample(sorted(live), 5):
+            index.remove([number])
+            del live[number]
+        index.close()
+        stored = stored_bytes(tmp_path)
+        assert {word.decode() for word in re.findall(rb"qq\d+zz", stored)} == set(live.values())
+        sizes.append(len(stored))
+    assert max(sizes[20:]) < 1.5 * max(sizes[:20])
+    index = IssueIndex(tmp_path)
+    assert all(found(index, word) == {number} for number, word in live.items())

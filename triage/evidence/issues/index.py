@@ -13,6 +13,7 @@ from array import array
 from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from triage.core.models import Issue
@@ -21,7 +22,7 @@ from triage.evidence.issues.store import Store
 from triage.evidence.issues.templates import Templates, form_key, template_keys
 from triage.evidence.terms import terms
 
-FORMAT = 4  # raise it when the layout, the cleaning or the terms change
+FORMAT = 5  # raise it when the layout, the cleaning or the terms change
 
 # A posting is one integer: the issue's slot, a bit for "in the title", and the count in the body.
 SLOT_SHIFT, IN_TITLE, MAX_COUNT = 4, 8, 7
@@ -37,9 +38,9 @@ class IssueIndex:
 
     def __init__(self, directory: Path | None = None) -> None:
         self._store = Store(directory)
-        # Facts by slot. A retired slot was never "created", and "labels" points into `label_sets`.
+        # Facts by slot. A retired slot is blank and was never "created". "labels" points into `label_sets`.
         self.columns = {name: array("d", self._store.blob(name)) for name in _TEXT_FACTS + _OTHER_FACTS}
-        stored = json.loads(self._store.blob("label_sets") or "[]")
+        stored = json.loads(self._store.blob("label_sets") or "[[]]")
         self.label_sets: dict[tuple[str, ...], int] = {tuple(labels): at for at, labels in enumerate(stored)}
         facts = enumerate(zip(self.columns["number"], self.columns["created"], strict=True))
         self.slots = {int(number): slot for slot, (number, created) in facts if created != _NEVER}
@@ -78,12 +79,17 @@ class IssueIndex:
         for number in numbers:
             if (slot := self.slots.pop(number, None)) is not None:
                 del self._times[bisect_left(self._times, self.columns["created"][slot])]
-                self.columns["created"][slot] = _NEVER
+                entries = range(slot << SLOT_SHIFT, (slot + 1) << SLOT_SHIFT)
+                self._store.discard(chain(*_keys(self.at(slot))), entries)
+                for name, column in self.columns.items():
+                    column[slot] = _NEVER if name == "created" else 0
                 self._store.set_issue(number, None)
                 self.text_changes += 1
                 self._past_changed()
 
     def close(self) -> None:
+        """Saves. Nothing stays in the file of text that was replaced or removed."""
+        self._drop_unused_label_sets()
         blobs = {name: column.tobytes() for name, column in self.columns.items()}
         self._store.save(blobs | {"label_sets": json.dumps(list(self.label_sets)).encode()})
 
@@ -110,7 +116,15 @@ class IssueIndex:
         return self._store.postings(key)
 
     def slots_with(self, template_key: str) -> Iterable[int]:
-        return array("I", self._store.postings(template_key))
+        return [entry >> SLOT_SHIFT for entry in array("I", self._store.postings(template_key))]
+
+    def _drop_unused_label_sets(self) -> None:
+        sets, old = list(self.label_sets), self.columns["labels"]
+        used = sorted({0.0, *old})
+        if len(used) < len(sets):
+            self.label_sets = {sets[int(at)]: new for new, at in enumerate(used)}
+            moved = {at: new for new, at in enumerate(used)}
+            self.columns["labels"] = array("d", map(moved.__getitem__, old))
 
     def _past_changed(self) -> None:
         self._templates = Templates(self)
@@ -126,8 +140,7 @@ class IssueIndex:
         for column in self.columns.values():
             column.append(0)
 
-        body = clean(issue.body)
-        counts, title = Counter(terms(body[:INDEXED_CHARACTERS])), set(terms(visible(issue.title)))
+        title, counts, templates = _keys(issue)
         self._record(issue, number=issue.number, created=created, form=form_key(issue))
         self._record(issue, length=len(counts) + len(title), title_length=len(title))
         appended, base = self._store.appended, slot << SLOT_SHIFT
@@ -135,13 +148,20 @@ class IssueIndex:
             appended[term].append(base | IN_TITLE | min(counts.pop(term, 0), MAX_COUNT))
         for term, count in counts.items():
             appended[term].append(base | (count if count < MAX_COUNT else MAX_COUNT))
-        for key in template_keys(issue.title, body):
-            appended[key].append(slot)
+        for key in templates:
+            appended[key].append(base)
 
     def _record(self, issue: Issue, **facts: float) -> None:
         slot = self.slots[issue.number]
         for name, value in facts.items():
             self.columns[name][slot] = value
+
+
+def _keys(issue: Issue) -> tuple[set[str], Counter[str], set[str]]:
+    """What an issue is indexed under: the terms of its title, those of its body, and its template keys."""
+    body = clean(issue.body)
+    in_body = Counter(terms(body[:INDEXED_CHARACTERS]))
+    return set(terms(visible(issue.title))), in_body, template_keys(issue.title, body)
 
 
 def author_key(issue: Issue) -> int:
