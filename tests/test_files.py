@@ -111,6 +111,10 @@ def test_asks_once_for_at_most_sixty_fixes_from_the_past():
     [numbers] = asked
     assert 0 < len(numbers) <= 60
     assert max(numbers) <= 80
+    index, issue = IssueIndex(), Issue(1000, "Sockets leak", "", NOW)
+    index.add(history)
+    assert sorted(FileFinder(TREE).fixes_wanted(issue, index, NOW)) == sorted(numbers)
+    assert FileFinder([]).fixes_wanted(issue, index, NOW) == []
 
 
 def test_hidden_text_points_at_nothing():

@@ -129,6 +129,26 @@ def test_a_known_duplicate_stands_for_its_original(embedder):
     assert too_early.issue == issue(3, CRASH)
 
 
+def test_a_higher_limit_only_adds_to_the_end(embedder):
+    index = indexed(issue(at, f"{CRASH} {REPORTS['English'][at % 8]} v{at}") for at in range(1, 50))
+    few, many = (find_neighbours(index, embedder, issue(60, CRASH), day(60), limit) for limit in (10, 30))
+    assert (len(many.similar), many.similar[:10], many.alike) == (30, few.similar, few.alike)
+
+
+@pytest.mark.parametrize(("now", "count"), [(5, 2), (8, 2), (9, 3), (30, 3)])
+def test_duplicates_are_counted_as_of_now(embedder, now, count):
+    issues = [
+        issue(1, CRASH, closed_at=day(20), duplicate_of=7),
+        issue(2, "Killed by the kernel", closed_at=day(3), duplicate_of=1),
+        issue(3, "Out of memory", closed_at=day(4), duplicate_of=2),
+        issue(4, "A crash of another kind"),
+        issue(6, "Dies", closed_at=day(9), duplicate_of=1),
+        issue(7, "Rewrite the writer"),
+    ]
+    found = find_neighbours(indexed(issues), embedder, issue(5, CRASH_AGAIN), day(now))
+    assert found.duplicates == {1: count, 4: 0}
+
+
 @pytest.mark.parametrize("target", [1, 2, 9, 404], ids=["itself", "cycle", "later", "missing"])
 def test_an_odd_link_still_gives_an_earlier_issue(embedder, target):
     issues = [

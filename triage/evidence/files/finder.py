@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from triage.core.models import Issue, LikelyFile
-from triage.evidence.files.signals import FileCandidates, FileSignals, Fixes
+from triage.evidence.files.signals import MAX_FIXES, FileCandidates, FileSignals, Fixes
 from triage.evidence.files.tree import SourceTree
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex
 from triage.evidence.issues.postings import Floats
+from triage.evidence.issues.similar import fixed_neighbour_numbers
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by benchmarks/fit_files.py
 # Not refitted: a checkout already holds the fixes of past issues, which would flatter it.
@@ -39,6 +40,10 @@ class FileFinder:
         self._tree = SourceTree(tree)
         self._signals = FileSignals(self._tree, checkout)
         self._weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes()) | CONTENT_WEIGHTS
+
+    def fixes_wanted(self, issue: Issue, index: IssueIndex, now: datetime) -> list[int]:
+        """The numbers that `likely_files` would pass to `fixes`, in another order. Needs no embedding."""
+        return fixed_neighbour_numbers(index, issue, now, MAX_FIXES) if self._tree.paths else []
 
     def likely_files(
         self,

@@ -13,13 +13,12 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from triage.core.models import Issue
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex, author_key
 from triage.evidence.issues.likeness import meaning, overlap, profile, profiles
-from triage.evidence.issues.postings import Floats, Slots, column
+from triage.evidence.issues.postings import Floats, Mask, Slots, column
 from triage.evidence.issues.search import Matches, best
 
 WEIGHTS_FILE = Path(__file__).with_name("ranking.json")
@@ -52,7 +51,7 @@ def retrieve(index: IssueIndex, matches: Matches, now: datetime) -> DuplicateCan
     )
     slots = best(index, text + opening + their_title / 2, _POOL)
     time, created, closed = now.timestamp(), column(index, "created"), column(index, "closed")
-    all_originals = _originals(index, matches, closed <= time)
+    all_originals = _originals(index, matches.earlier, closed <= time)
     originals = all_originals[slots]
     duplicates = np.bincount(all_originals)[originals] - 1
     is_open = (closed[originals] > time).astype(float)
@@ -108,6 +107,15 @@ def by_original(candidates: DuplicateCandidates, scores: Floats) -> list[int]:
     return [int(at) for at in order[first[np.lexsort((first, -chances))]]]
 
 
+def count_duplicates(index: IssueIndex, slots: Slots, now: datetime) -> list[int]:
+    """How many issues had been closed by `now` as duplicates of each, directly or through a chain."""
+    is_closed = column(index, "closed") <= now.timestamp()
+    is_closed[slots] = False  # chains end at these, even if they lead on
+    originals = _originals(index, column(index, "created") <= now.timestamp(), is_closed)
+    counts: list[int] = (np.bincount(originals)[slots] - 1).tolist()
+    return counts
+
+
 def weighted_sum(features: dict[str, Floats], weights: dict[str, float], size: int) -> Floats:
     return sum((weight * features[name] for name, weight in weights.items()), np.zeros(size))
 
@@ -116,13 +124,13 @@ def relative(scores: Floats) -> Floats:
     return scores / (float(scores.max(initial=0)) or 1)
 
 
-def _originals(index: IssueIndex, matches: Matches, is_closed: NDArray[np.bool_]) -> Slots:
-    """For each slot, the end of its chain of known duplicate links, within the earlier issues."""
+def _originals(index: IssueIndex, among: Mask, is_closed: Mask) -> Slots:
+    """For each slot, the end of its chain of known duplicate links, within the slots that `among` marks."""
     own = np.arange(len(is_closed))
     links = column(index, "duplicate_of")
-    linked = np.flatnonzero(matches.earlier & is_closed & (links > 0))
+    linked = np.flatnonzero(among & is_closed & (links > 0))
     targets = np.array([index.slots.get(number, -1) for number in links[linked].tolist()], np.intp)
-    known = (targets >= 0) & matches.earlier[targets]
+    known = (targets >= 0) & among[targets]
     own[linked[known]] = targets[known]
     for _ in range(4):  # each round doubles the reach, and a cycle cannot hang it
         own[linked] = own[own[linked]]

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import numpy as np
-from numpy.typing import NDArray
 
 from triage.core.models import Issue, Similar
 from triage.evidence.issues.embedding import Embedder
 from triage.evidence.issues.index import IssueIndex
 from triage.evidence.issues.likeness import meaning, profile, profiles
-from triage.evidence.issues.postings import Floats, Slots, column
-from triage.evidence.issues.ranking import WEIGHTS, by_original, relative, rerank, retrieve
+from triage.evidence.issues.postings import Floats, Mask, Slots, column
+from triage.evidence.issues.ranking import WEIGHTS, by_original, count_duplicates, relative, rerank, retrieve
 from triage.evidence.issues.search import Matches, best, search
 
-_SIMILAR = 10
 _ALIKE = 20
 
 
@@ -24,34 +23,49 @@ _ALIKE = 20
 class Neighbours:
     similar: tuple[Similar, ...] = ()  # likeliest original first, which is not always the most alike
     alike: tuple[Similar, ...] = ()  # a wider pool, by likeness alone
+    duplicates: Mapping[int, int] = field(default_factory=dict)  # how many each similar issue has, by number
 
 
-def find_neighbours(index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime) -> Neighbours:
+def find_neighbours(
+    index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, limit: int = 10
+) -> Neighbours:
+    """A higher `limit` adds to the end of `similar`, as far as the shortlist reaches."""
     matches = search(index, issue)
     if not matches.text.any():
         return Neighbours()
     shortlist = retrieve(index, matches, now).shortlist(WEIGHTS["retrieve"])
     candidates = rerank(index, embedder, issue, shortlist)
-    chosen = by_original(candidates, candidates.scores(WEIGHTS["rerank"]))[:_SIMILAR]
+    chosen = by_original(candidates, candidates.scores(WEIGHTS["rerank"]))[:limit]
     # Unlike the pool's, these scores are not relative to the best match, so a poor best match scores low.
     words = np.minimum(1, 2 * candidates.features["phrases"][chosen])
     likeness = _likeness(index, embedder, issue, candidates.slots[chosen], words)
     similar = _as_similar(index, candidates.originals[chosen], likeness, now)
     alike = _most_alike(index, embedder, issue, now, _text_score(matches), _ALIKE)
-    return Neighbours(tuple(similar), tuple(alike))
+    counts = count_duplicates(index, candidates.originals[chosen], now)
+    duplicates = {each.issue.number: count for each, count in zip(similar, counts, strict=True)}
+    return Neighbours(tuple(similar), tuple(alike), duplicates)
 
 
 def fixed_neighbours(
     index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, limit: int
 ) -> list[Similar]:
     """The most alike earlier issues that a change had fixed by `now`."""
-    text = _text_score(search(index, issue)) * fixed_before(index, issue, now)
-    return _most_alike(index, embedder, issue, now, text, limit)
+    return _most_alike(index, embedder, issue, now, _fixed_text_score(index, issue, now), limit)
 
 
-def fixed_before(index: IssueIndex, issue: Issue, now: datetime) -> NDArray[np.bool_]:
+def fixed_neighbour_numbers(index: IssueIndex, issue: Issue, now: datetime, limit: int) -> list[int]:
+    """Which issues `fixed_neighbours` gives. That needs no embedding, which only decides their order."""
+    slots = best(index, _fixed_text_score(index, issue, now), limit)
+    return [int(number) for number in column(index, "number")[slots]]
+
+
+def fixed_before(index: IssueIndex, issue: Issue, now: datetime) -> Mask:
     fixed = (column(index, "fixed") > 0) & (column(index, "closed") <= now.timestamp())
     return fixed & search(index, issue).earlier
+
+
+def _fixed_text_score(index: IssueIndex, issue: Issue, now: datetime) -> Floats:
+    return _text_score(search(index, issue)) * fixed_before(index, issue, now)
 
 
 def _text_score(matches: Matches) -> Floats:
