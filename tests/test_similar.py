@@ -7,6 +7,7 @@ import pytest
 from triage.core.models import Issue
 from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.likeness import read_ahead
 from triage.evidence.issues.similar import Neighbours, find_neighbours, fixed_neighbours
 
 # In each language: four reports, and then the first four again in other words.
@@ -174,6 +175,21 @@ def test_results_depend_only_on_the_past(embedder, tmp_path):
         assert len(set(numbers(found.similar))) == len(found.similar) <= 10
         assert all(other.issue.order < new.order and 0 <= other.score <= 1 for other in found.similar)
         growing.add([each])
+
+
+def test_reading_ahead_changes_no_result(embedder):
+    """The form is not yet known to be one when the first issues are read ahead."""
+    form = "Thank you for taking the time to report this.\nStep {}"
+    issues = [issue(at, REPORTS["English"][at % 8], form.format(at)) for at in range(1, 30)]
+    plain, ahead, eager = IssueIndex(), IssueIndex(), Embedder(default_model_folder)
+    for at, each in enumerate(issues):
+        for later in issues[at + 5 : at + 6]:
+            read_ahead(ahead, eager, later)
+        expected = find_neighbours(plain, embedder, each, each.created_at)
+        assert find_neighbours(ahead, eager, each, each.created_at) == expected
+        plain.add([each])
+        ahead.add([each])
+    assert ahead.past_changes == 0
 
 
 def test_fixed_neighbours_are_those_fixed_by_now(embedder):

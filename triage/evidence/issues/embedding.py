@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -45,22 +45,28 @@ class Embedder:
 
     def __init__(self, folder: Path | Callable[[], Path]) -> None:
         self._folder = folder
-        self._vectors: dict[str, NDArray[np.float32]] = {}
+        self._vectors: dict[str, NDArray[np.float32] | Future[NDArray[np.float32]]] = {}
 
     def embed(self, text: str) -> NDArray[np.float32]:
-        self.prepare([text])
-        return self._vectors[text]
+        vector = self._vectors.get(text)
+        if vector is None:
+            vector = self._job(text)()
+        elif isinstance(vector, Future):
+            vector = vector.result()
+        self._vectors[text] = vector
+        return vector
 
-    def prepare(self, texts: Sequence[str]) -> None:
-        """Embeds ahead of use, on several cores."""
-        if not (new := [text for text in dict.fromkeys(texts) if text not in self._vectors]):
-            return
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Starts embedding on other cores, and returns without waiting."""
+        for text in texts:
+            if text not in self._vectors:
+                self._vectors[text] = self._workers.submit(self._job(text))
+
+    def _job(self, text: str) -> Callable[[], NDArray[np.float32]]:
         if len(self._vectors) >= _REMEMBERED:
             self._vectors.clear()
         tokenizer, session = self._model
-        tokens = [tokenizer.encode(text).ids for text in new]
-        spread = self._workers.map if len(new) > 1 else map
-        self._vectors.update(zip(new, spread(partial(self._run, session), tokens), strict=True))
+        return partial(self._run, session, tokenizer.encode(text).ids)
 
     @cached_property
     def _workers(self) -> ThreadPoolExecutor:

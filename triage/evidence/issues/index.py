@@ -17,9 +17,9 @@ from itertools import chain
 from pathlib import Path
 
 from triage.core.models import Issue
-from triage.core.text import clean, visible
+from triage.core.text import visible
 from triage.evidence.issues.store import Store
-from triage.evidence.issues.templates import Templates, form_key, template_keys
+from triage.evidence.issues.templates import Templates, cleaned, form_key, template_keys
 from triage.evidence.terms import terms
 
 FORMAT = 5  # raise it when the layout, the cleaning or the terms change
@@ -101,6 +101,10 @@ class IssueIndex:
         """The visible title less a prefix, such as "[Bug]:", that names a type or that many titles have."""
         return self._templates.own_title(issue)
 
+    def preview(self, issue: Issue) -> tuple[str, str]:
+        """The likely own title and own words of an issue whose past is not all indexed yet."""
+        return self._templates.preview(issue)
+
     def at(self, slot: int) -> Issue:
         issue = self._store.issue(int(self.columns["number"][slot]))
         assert issue is not None, "a retired slot"
@@ -159,7 +163,7 @@ class IssueIndex:
 
 def _keys(issue: Issue) -> tuple[set[str], Counter[str], set[str]]:
     """What an issue is indexed under: the terms of its title, those of its body, and its template keys."""
-    body = clean(issue.body)
+    body = cleaned(issue.body)
     in_body = Counter(terms(body[:INDEXED_CHARACTERS]))
     return set(terms(visible(issue.title))), in_body, template_keys(issue.title, body)
 

@@ -78,6 +78,11 @@ def profiles(index: IssueIndex, embedder: Embedder, slots: Slots) -> list[Profil
     return [known[slot] for slot in slots.tolist()]
 
 
+def read_ahead(index: IssueIndex, embedder: Embedder, issue: Issue) -> None:
+    """Starts embedding an issue whose turn is soon, on another core. It changes no result."""
+    embedder.prepare([_for_the_model(*index.preview(issue))[0]])
+
+
 @lru_cache(maxsize=128)
 def _for_the_model(title: str, words: str) -> tuple[str, float]:
     """The text to embed, and how readable the issue is."""

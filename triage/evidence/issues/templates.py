@@ -9,6 +9,7 @@ import math
 import re
 import zlib
 from collections import Counter
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from triage.core.models import Issue
@@ -23,13 +24,15 @@ _Order = tuple[float, float]  # when an issue was created, and its number
 _FEWEST, _MOST = 3, 15  # recurrences that make template text, in a small tracker and in a large one
 _HEADING = re.compile(r"^(?:#{1,6} |\*\*).*", re.MULTILINE)
 
+cleaned = lru_cache(maxsize=64)(clean)  # a replay previews, reads and indexes each body in quick succession
+
 
 class Templates:
     """Remembers its answers. The index replaces it when an issue leaves, or enters before `reach`."""
 
     def __init__(self, index: IssueIndex) -> None:
         self._index = index
-        self.reach: _Order = -math.inf, 0  # of the latest issue that was asked about
+        self.reach: _Order = -math.inf, 0  # of the latest issue that anything remembered rests on
         self._words: dict[tuple[_Order, str], str] = {}
         self._titles: dict[tuple[_Order, str], str] = {}
         self._first_slots: dict[str, list[int]] = {}
@@ -37,19 +40,29 @@ class Templates:
     def own_words(self, issue: Issue) -> str:
         key = self._asked_about(issue), issue.body
         if key not in self._words:
-            lines = marked_lines(clean(issue.body))
-            kept = [line for line, is_code in lines if is_code or not self._is_template(line, issue)]
-            spaced = (line for at, line in enumerate(kept) if line or (at and kept[at - 1]))
-            self._words[key] = "\n".join(spaced).strip("\n")
+            self._words[key] = self._find_words(issue)
         return self._words[key]
 
     def own_title(self, issue: Issue) -> str:
         key = self._asked_about(issue), issue.title
         if key not in self._titles:
-            prefix, rest = split_title(issue.title)
-            is_own = prefix and not names_a_type(prefix) and not self._recurrences(_prefix_key(prefix), issue)
-            self._titles[key] = f"{prefix} {rest}" if is_own else rest
+            self._titles[key] = self._find_title(issue)
         return self._titles[key]
+
+    def preview(self, issue: Issue) -> tuple[str, str]:
+        """Its own title and words so far. They are not remembered, as issues before it are still to come."""
+        return self._find_title(issue), self._find_words(issue)
+
+    def _find_words(self, issue: Issue) -> str:
+        lines = marked_lines(cleaned(issue.body))
+        kept = [line for line, is_code in lines if is_code or not self._is_template(line, issue)]
+        return "\n".join(line for at, line in enumerate(kept) if line or (at and kept[at - 1])).strip("\n")
+
+    def _find_title(self, issue: Issue) -> str:
+        prefix, rest = split_title(issue.title)
+        if not prefix or names_a_type(prefix) or self._recurrences(_prefix_key(prefix), issue):
+            return rest
+        return f"{prefix} {rest}"
 
     def _asked_about(self, issue: Issue) -> _Order:
         order = _order(issue)
@@ -63,9 +76,7 @@ class Templates:
         if not slots or is_error(line):
             return False
         # Reports of one fault repeat its message too, but unlike a form's users they share a subject.
-        titles = [set(terms(split_title(self._index.at(slot).title)[1])) for slot in slots]
-        subjects = Counter(term for title in titles for term in title if len(term) > 3 or not term.isascii())
-        return max(subjects.values(), default=0) < len(slots) * 2 / 3
+        return not _share_a_subject(tuple(self._index.at(slot).title for slot in slots))
 
     def _recurrences(self, key: str, issue: Issue) -> list[int]:
         """The first few issues that have `key` and came before this one, if they are enough to count."""
@@ -74,8 +85,16 @@ class Templates:
         earlier = [slot for slot in slots if index.order_at(slot) < order]
         if len(earlier) == _MOST:
             self._first_slots[key] = earlier
+            self.reach = max(self.reach, index.order_at(earlier[-1]))
         enough = min(_MOST, max(_FEWEST, index.count_before(issue) // 5))
         return earlier if len(earlier) >= enough else []
+
+
+@lru_cache(maxsize=256)
+def _share_a_subject(titles: tuple[str, ...]) -> bool:
+    words = [set(terms(split_title(title)[1])) for title in titles]
+    subjects = Counter(term for title in words for term in title if len(term) > 3 or not term.isascii())
+    return max(subjects.values(), default=0) >= len(titles) * 2 / 3
 
 
 def _order(issue: Issue) -> _Order:
