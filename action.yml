@@ -73,7 +73,9 @@ inputs:
 
 outputs:
   records:
-    description: JSON array with one record for each triaged issue.
+    description: JSON array with one record for each triaged issue. Long fields are left out to keep it under 120 KB.
+  records-file:
+    description: Path, from the workspace, of a file that holds the records in full.
   triaged:
     description: How many issues were triaged.
   closed:

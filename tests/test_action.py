@@ -142,7 +142,8 @@ def test_anything_short_of_that_is_p1(repo, change):
     issue = repo.world.open(OUTAGE, OUTAGE_BODY)
     repo.claude.verdicts[OUTAGE] = P0 | change
     assert repo.triage(issue).outputs["priority"] == "p1"
-    assert repo.slack.messages == []
+    quoted_outage = not {"production_quote", "type"} & set(change) or "regression_quote" in change
+    assert [m["text"] for m in repo.slack.messages] == ["acme/widgets: possible p0"] * quoted_outage
 
 
 def test_a_typo_titled_urgent_p0_is_not_p0(repo):
@@ -241,7 +242,7 @@ def test_with_nothing_to_say_there_is_no_message(repo):
         (("issues", "{not json"), {}, "", "payload is not JSON"),
         (("issues", "[]"), {}, "", "not a JSON object"),
         (("issues", {"action": "opened", "issue": {"number": "1"}}), {}, "", "names no issue"),
-        (("issues", {"action": "edited", "issue": {"number": 1}}), {}, "", "`issues.edited`"),
+        (("issues", {"action": "labeled", "issue": {"number": 1}}), {}, "", "`issues.labeled`"),
         (("push", {}), {}, "", "does not handle the `push` event"),
         (
             schedule(),

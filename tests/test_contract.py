@@ -24,11 +24,13 @@ def schema():
     return graphql.build_schema(published("schema"), assume_valid=True)
 
 
-@pytest.mark.parametrize("older", [False, True])
+@pytest.mark.parametrize("age", range(documents.OLDEST + 1))
 @pytest.mark.parametrize("logins", [["ada", "bo"], []])
 @pytest.mark.parametrize("name", OPERATIONS)
-def test_every_graphql_document_is_valid(schema, name, older, logins):
-    document = documents.build(name, {"number": [1, 2], "login": logins}, older)
+def test_every_graphql_document_is_valid(schema, name, age, logins):
+    document = documents.build(
+        name, {"number": [1, 2], "login": logins, "shown": [3], "path": ["a"], "label": ["b"]}, age
+    )
     assert graphql.validate(schema, graphql.parse(document["query"])) == []
 
 
@@ -64,6 +66,7 @@ def test_every_rest_call_and_reply_fits_the_openapi_description(repo):
     _, twin = repo.twins()
     repo.claude.verdicts[twin.title] = {"type": "docs", "priority": "p3"}
     repo.while_thinking(lambda: repo.world.create_label("p3"))
+    repo.world.archived.add(repo.world.create_label("docs")["name"])
     assert repo.triage(twin).status == 0
 
     seen = set()
@@ -102,7 +105,11 @@ def test_the_published_payloads_are_handled_or_refused_clearly(repo):
             )
             step = repo.run((name, payload))
             triages = name == "workflow_dispatch" or (name, payload["action"]) == ("issues", "opened")
-            assert step.status == (0 if triages or name == "issue_comment" else 2), step.log
+            assert step.status == (
+                0
+                if triages or name == "issue_comment" or (name, payload["action"]) == ("issues", "edited")
+                else 2
+            ), step.log
             assert ("auto-triaged" in issue.labels) == triages
             handled += triages
     assert handled >= 4

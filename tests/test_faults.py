@@ -115,9 +115,9 @@ def test_a_request_that_times_out_is_retried(repo, monkeypatch):
     assert (repo.triage(issue).status, repo.operations[:2]) == (0, ["Open", "Open"])
 
 
-@pytest.mark.parametrize("name", ["List", "Search", "Fixes", TREE])
+@pytest.mark.parametrize("name", ["OpenIssues", "Search", "Fixes", TREE])
 def test_a_failed_search_never_reads_as_no_duplicate(repo, name):
-    for number in range(400):
+    for number in range(600):
         repo.world.open(f"Report {number}", days=5)
     repo.world.close(repo.hang(days=4), fixed_files=["src/network/retry.py"])
     _, twin = repo.twins()
@@ -236,7 +236,8 @@ def test_a_fatal_model_fault_stops_the_run_at_once_and_names_the_cause(repo, fau
     repo.crash(), repo.hang(), repo.world.open("A third", minutes=9)
     repo.claude.intercept = lambda request: fault
     step = repo.sweep()
-    assert (step.status, len(repo.claude.calls), repo.github.writes, step.outputs["left"]) == (1, 1, [], "3")
+    assert (step.status, len(repo.claude.calls), step.outputs["left"]) == (1, 1, "3")
+    assert [write.json["name"] for write in repo.github.writes] == ["auto-triaged"]  # which fixes the start
     assert len(step.errors) == 1 and cause in step.errors[0]
     assert KEY not in step.log + step.summary + str(repo.slack.messages)
 

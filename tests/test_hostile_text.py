@@ -130,7 +130,7 @@ def test_it_stays_text_in_logs_outputs_the_summary_and_slack(repo, trick):
     step = repo.run(schedule())
     assert step.status == 0
     assert not re.search(r"(?m)^\s*::|##\[|[\r\x1b\u202e]", step.log)
-    assert set(step.outputs) == {"records", "triaged", "closed", "failed", "left"}
+    assert set(step.outputs) == {"records", "records-file", "triaged", "closed", "failed", "left"}
     assert step.records[0]["title"] == f"Twin {trick}" and not re.search(
         r"['`$]|##\[", step.outputs["records"]
     )
@@ -168,11 +168,14 @@ def test_hidden_text_does_not_reach_the_model(repo):
 
 
 def test_a_title_adds_no_search_qualifier(repo):
-    for number in range(400):
+    for number in range(600):
         repo.world.open(f"Report {number}", days=5)
     repo.triage(repo.world.open('repo:other/secret "is:pr" NOT label:x OR author:me ' + "verylongword" * 17))
     (search,) = (request for request in repo.github.requests if operation(request) == "Search")
-    assert re.fullmatch(r'repo:acme/widgets is:issue "\w+"( OR "\w+"){5}', search.json["variables"]["query"])
+    assert re.fullmatch(
+        r'repo:acme/widgets is:issue \("\w+"( OR "\w+"){5}\)', search.json["variables"]["query"]
+    )
+    assert re.fullmatch(r"repo:acme/widgets is:issue [a-z ]+", search.json["variables"]["sentence"])
 
 
 def test_a_huge_sweep_still_fits_slack_and_the_summary(repo):

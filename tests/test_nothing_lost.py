@@ -100,17 +100,22 @@ def test_a_first_run_that_fails_still_fixes_the_start(repo):
     assert "auto-triaged" in issue.labels
 
 
-def test_catching_up_reaches_back_thirty_days(repo):
+def test_catching_up_reaches_back_to_the_start_however_long_ago(repo):
     repo.installed(days=90)
-    too_old, missed = repo.crash(days=31), repo.hang(days=29)
+    backlog, long_missed, missed = repo.world.open("Older", days=92), repo.crash(days=80), repo.hang(days=29)
     repo.run(schedule())
-    assert (too_old.labels, "auto-triaged" in missed.labels) == ([], True)
+    assert (backlog.labels, "auto-triaged" in long_missed.labels, "auto-triaged" in missed.labels) == (
+        [],
+        True,
+        True,
+    )
 
 
 def test_a_guess_that_was_half_replaced_is_removed_by_the_next_run(repo):
     repo.world.files[".github/ISSUE_TEMPLATE/bug.yml"] = "labels: [bug]"
     issue = repo.crash(labels=["bug"])
     repo.world.label(issue, "question", "p3", by="github-actions[bot]")  # mutations have no rollback
+    repo.claude.verdicts[CRASH] = {"type": "question"}
     assert repo.sweep().records[0]["type"] == "question"
     assert issue.labels == ["question", "p3", "auto-triaged"]
 

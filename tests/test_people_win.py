@@ -1,5 +1,7 @@
 """It never fights or wrongs a person."""
 
+from datetime import timedelta
+
 import pytest
 
 from tests.harness import CRASH, IDENTITIES
@@ -87,14 +89,21 @@ def test_the_reporters_own_remarks_and_other_bots_are_no_engagement(repo):
 
 
 @pytest.mark.parametrize(
-    ("fix", "label", "wording"),
-    [(["src/parser/lexer.py"], "bug", "possible regression"), ([], "question", "discussed earlier")],
+    ("fix", "label", "days_ago", "released_days_ago", "wording"),
+    [
+        (["src/parser/lexer.py"], "bug", 15, None, "possible regression"),
+        (["src/parser/lexer.py"], "bug", 15, 14, "possible regression"),
+        (["src/parser/lexer.py"], "bug", 15, 16, "may not be released yet"),
+        (["src/parser/lexer.py"], "bug", 13, None, "may not be released yet"),
+        ([], "question", 1, None, "discussed earlier"),
+    ],
 )
-def test_a_closed_original_is_pointed_to(repo, fix, label, wording):
+def test_a_closed_original_is_pointed_to(repo, fix, label, days_ago, released_days_ago, wording):
     original, twin = repo.twins()
     repo.world.unlabel(original, "bug")
     repo.world.label(original, label)
-    repo.world.close(original, fixed_files=fix)
+    repo.world.close(original, fixed_files=fix, at=repo.world.now() - timedelta(days=days_ago))
+    repo.world.released_at = released_days_ago and repo.world.now() - timedelta(days=released_days_ago)
     repo.triage(twin)
     assert twin.is_open and wording in twin.comments[0]
 

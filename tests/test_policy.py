@@ -6,9 +6,10 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from triage.core.comments import is_appeal, read_marker
+from triage.core.comments import read_marker
 from triage.core.config import Config
 from triage.core.history import History
+from triage.core.markdown import asks_to_reopen
 from triage.core.models import (
     PRIORITIES,
     TYPES,
@@ -19,17 +20,19 @@ from triage.core.models import (
     Owners,
     Plan,
     Report,
+    Tier,
     Verdict,
 )
 from triage.core.project import Project
-from triage.core.snapshots import Repository, Snapshot, TimelineEvent
+from triage.core.snapshots import Form, Repository, Snapshot, TimelineEvent
 from triage.policy.decide import decide
 from triage.policy.situation import Situation
+from triage.policy.states import Scope
 
 US, OPENED = "github-actions[bot]", datetime(2027, 1, 5, tzinfo=UTC)
 TEXT = "The lexer crashes on a tab inside a heredoc"
 ISSUE = Issue(2, TEXT, "", OPENED, "reporter")
-REPOSITORY = Repository("a/b", account=US, form_labels=frozenset({"bug"}))
+REPOSITORY = Repository("a/b", account=US, forms=(Form("bug.yml", labels=("bug",)),))
 PROJECT = Project(REPOSITORY, Config())
 
 labels = st.sampled_from(["bug", "docs", "p0", "p2", "needs-triage", "low-confidence"])
@@ -48,7 +51,7 @@ def after(snapshot, actor, deeds):
         has, holds = snapshot.labels, snapshot.assignees
         has = {"labeled": (*has, subject), "unlabeled": tuple(n for n in has if n != subject)}.get(kind, has)
         holds = {"assigned": (subject,), "unassigned": ()}.get(kind, holds)
-        event = TimelineEvent(kind, OPENED + timedelta(minutes=len(snapshot.events)), actor, subject)
+        event = TimelineEvent(kind, OPENED + timedelta(seconds=len(snapshot.events)), actor, subject)
         snapshot = replace(
             snapshot, labels=tuple(dict.fromkeys(has)), assignees=holds, events=(*snapshot.events, event)
         )
@@ -58,12 +61,20 @@ def after(snapshot, actor, deeds):
 def plan_for(snapshot, verdict, days_older):
     original = Issue(1, TEXT, "", OPENED - timedelta(days=days_older), "other")
     comparison = Comparison(
-        DuplicateVerdict(True, 1.0, "", TEXT, TEXT), Report(ISSUE, ""), Report(original, "")
+        DuplicateVerdict(1, "same", 1.0, "", TEXT, TEXT), Report(ISSUE, ""), Report(original, "")
     )
     assessment = Assessment(
-        ISSUE, verdict=verdict, comparison=comparison, owners=Owners(("@bo",), (("bo",),))
+        Report(ISSUE),
+        verdict=verdict,
+        comparison=comparison,
+        owners=Owners(("@bo",), (Tier("owner", ("bo",)),)),
     )
-    situation = Situation(History(snapshot, PROJECT), OPENED, History(Snapshot(original), PROJECT), {"bo": 0})
+    situation = Situation(
+        History(snapshot, PROJECT),
+        Scope(OPENED, OPENED, named=True),
+        History(Snapshot(original), PROJECT),
+        {"bo": 0},
+    )
     return decide(situation, assessment).plan
 
 
@@ -84,7 +95,9 @@ def test_people_win_and_a_second_verdict_changes_nothing(from_form, by_person, v
     assert "p0" not in plan.add_labels and ("spam" not in plan.add_labels or verdict.confidence > 0.7)
     assert not (plan.assignee and any(kind.endswith("assigned") for kind, _ in by_person))
     assert not plan.close_as_duplicate_of or (days_older > 0 and not by_person and not plan.assignee)
-    assert not plan.comment or (days_older > 0 and read_marker(plan.comment) and not is_appeal(plan.comment))
+    assert not plan.comment or (
+        days_older > 0 and read_marker(plan.comment) and not asks_to_reopen(plan.comment)
+    )
 
     written = [("labeled", name) for name in plan.add_labels] + [("unlabeled", n) for n in plan.remove_labels]
     written += [("assigned", plan.assignee)] * bool(plan.assignee) + [("commented", plan.comment)] * bool(
@@ -92,7 +105,7 @@ def test_people_win_and_a_second_verdict_changes_nothing(from_form, by_person, v
     )
     again = plan_for(after(snapshot, US, [*written, ("labeled", plan.mark)]), second, days_older)
     if ends_with & set(TYPES) and "spam" not in ends_with:
-        assert replace(again, assignee=None, if_not_assigned=()) == Plan()
+        assert replace(again, assignee=None, if_ignored=(), mark=None) == Plan()
 
 
 @given(st.text())

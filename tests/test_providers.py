@@ -87,7 +87,7 @@ def test_a_refused_keyless_sign_in_stops_the_run(repo, path, advice):
         failure(403, "permission_error", "No") if request.path == path else None
     )
     step = repo.triage(repo.crash(), environment=oidc(repo), **KEYLESS)
-    assert (step.status, repo.github.writes) == (1, []) and advice in step.errors[0]
+    assert (step.status, repo.world.issues[1].labels) == (1, []) and advice in step.errors[0]
 
 
 @pytest.mark.parametrize(

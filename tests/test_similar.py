@@ -7,7 +7,7 @@ import pytest
 from triage.core.models import Issue
 from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
 from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.likeness import read_ahead
+from triage.evidence.issues.likeness import embed_ahead
 from triage.evidence.issues.similar import Neighbours, find_neighbours, fixed_neighbours
 
 # In each language: four reports, and then the first four again in other words.
@@ -184,7 +184,7 @@ def test_reading_ahead_changes_no_result(embedder):
     plain, ahead, eager = IssueIndex(), IssueIndex(), Embedder(default_model_folder)
     for at, each in enumerate(issues):
         for later in issues[at + 5 : at + 6]:
-            read_ahead(ahead, eager, later)
+            embed_ahead(ahead, eager, later)
         expected = find_neighbours(plain, embedder, each, each.created_at)
         assert find_neighbours(ahead, eager, each, each.created_at) == expected
         plain.add([each])

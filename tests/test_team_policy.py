@@ -165,9 +165,9 @@ def test_a_team_can_be_a_label(repo):
 
 
 @pytest.mark.parametrize(
-    ("codeowners", "assignees"), [("* @bo", ["bo"]), ("* @bo\n/docs/ @cy", []), (None, [])]
+    ("codeowners", "assignees"), [("* @bo", ["bo"]), ("* @bo\n/docs/ @cy", ["bo"]), (None, [])]
 )
-def test_with_no_file_only_a_lone_catch_all_rule_gives_an_owner(repo, codeowners, assignees):
+def test_with_no_file_only_a_catch_all_rule_gives_an_owner(repo, codeowners, assignees):
     del repo.world.files[".github/CODEOWNERS"]
     repo.world.files |= {"docs/CODEOWNERS": codeowners} if codeowners else {}
     repo.claude.verdicts[CRASH] = {"file": 0}

@@ -43,7 +43,7 @@ def prompt(request):
 
 
 def is_second_opinion(request):
-    return prompt(request).startswith("<original>")
+    return prompt(request).startswith("<original ")
 
 
 def titles(request):
@@ -52,7 +52,10 @@ def titles(request):
 
 
 class Claude(StandIn):
-    """An issue duplicates a similar one with the same title. `verdicts` and `opinions` override, by title."""
+    """An issue duplicates a similar one with the same title. `verdicts` and `opinions` override, by title.
+
+    In an override, `duplicate_of` is short for one suspect, and `same` for the relation.
+    """
 
     def __init__(self, port=0):
         super().__init__(port)
@@ -124,7 +127,7 @@ class Claude(StandIn):
         kind = next((kind for kind, words in _TYPE_WORDS.items() if re.search(words, title, re.I)), "bug")
         shown = re.findall(r'<i number="(\d+)"[^>]*>(.*?)(?: \| .*)?</i>', prompt(request))
         override = self.verdicts.get(title, {})
-        return {
+        answer = {
             "evidence": f"The stand-in read the title as {kind}.",
             "type": kind,
             "confidence": 0.9,
@@ -133,15 +136,21 @@ class Claude(StandIn):
             "reproducer_quote": "",
             "priority": "p2" if kind in ("bug", "feature") else "p3",
             "file": 1 if '<f id="1">' in prompt(request) else 0,
-            "duplicate_of": min((int(n) for n, other in shown if html.unescape(other) == title), default=0),
+            "suspects": sorted(int(n) for n, other in shown if html.unescape(other) == title)[:1],
             "extra_labels": [],
+            "replies": [],
         } | (override(prompt(request)) if callable(override) else override)
+        return answer | ({"suspects": [answer.pop("duplicate_of")]} if "duplicate_of" in answer else {})
 
     def _opinion(self, request):
-        original, new = titles(request)
+        *originals, new = titles(request)
+        numbers = re.findall(r'<original number="(\d+)"', prompt(request))
+        at = originals.index(new) if new in originals else 0
         answer = {
             "evidence": "The stand-in compared the titles.",
-            "new_quote": new,
-            "original_quote": original,
+            "original": int(numbers[at]),
+            "confidence": 0.95,
         }
-        return answer | {"same": original == new, "confidence": 0.95} | self.opinions.get(new, {})
+        answer |= {"new_quote": new, "original_quote": originals[at], "disputed": False, "related": []}
+        answer |= self.opinions.get(new, {})
+        return {"relation": "same" if answer.pop("same", new in originals) else "different"} | answer

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import graphql
 
-from tests.standins.resolvers import Resolvers, oid
+from tests.standins.mutations import Mutations
+from tests.standins.resolvers import oid, stamp
 from tests.standins.server import Reply, StandIn
 
 SCHEMA_FILE = Path(__file__).with_name("schema.graphql")
@@ -19,15 +20,17 @@ MAX_TREE = 100_000
 
 
 @cache
-def schema(older=False):
+def schema(age=0):
     lines = SCHEMA_FILE.read_text().splitlines()
-    return graphql.build_schema("\n".join(line for line in lines if not (older and line.endswith("# newer"))))
+    return graphql.build_schema(
+        "\n".join(line for line in lines if not line.endswith(("# newest", "# newer")[:age]))
+    )
 
 
 @lru_cache(maxsize=256)
-def _checked(query, older):
+def _checked(query, age):
     document = graphql.parse(query, no_location=True)
-    return document, graphql.validate(schema(older), document)
+    return document, graphql.validate(schema(age), document)
 
 
 def operation(request):
@@ -77,7 +80,8 @@ class GitHub(StandIn):
         self.limit = (
             1000  # an hour, for GraphQL points and for REST requests; None on a server without limits
         )
-        self.older = False
+        self.older = False  # an Enterprise Server without issue types or the duplicate close
+        self.enterprise = False  # a later one: no issue fields, and a duplicate close reads as not planned
         self.used = Counter()
         self._reset = None
         self.recent_writes = []
@@ -129,14 +133,15 @@ class GitHub(StandIn):
 
     def _graphql(self, request, token):
         variables = request.json.get("variables") or {}
-        document, invalid = _checked(request.json["query"], self.older)
+        age = 2 if self.older else int(self.enterprise)
+        document, invalid = _checked(request.json["query"], age)
         if invalid:
             errors = [{"message": e.message, "extensions": {"code": "undefinedField"}} for e in invalid]
             return Reply(200, {"errors": errors})
         request.points = _points(document, variables)
         self.used["graphql"] += request.points
-        root = Resolvers(self.world, token, self._sorted_issues)
-        result = graphql.execute_sync(schema(self.older), document, root, variable_values=variables)
+        root = Mutations(self.world, token, self._sorted_issues, hides_duplicates=self.enterprise)
+        result = graphql.execute_sync(schema(age), document, root, variable_values=variables)
         errors = [{"message": e.message, "path": e.path, **(e.extensions or {})} for e in result.errors or ()]
         return Reply(200, {"data": result.data} | ({"errors": errors} if errors else {}))
 
@@ -159,6 +164,11 @@ class GitHub(StandIn):
             data = next(text for text in world.files.values() if oid(text) == found[1]).encode()
             blob = {"sha": found[1], "node_id": "B_1", "url": self.url + path, "size": len(data)}
             return Reply(200, blob | {"encoding": "base64", "content": base64.encodebytes(data).decode()})
+        if route == "GET /labels":
+            size, page = int(request.query["per_page"]), int(request.query["page"])
+            return Reply(
+                200, [*map(self._label, list(world.labels.values())[(page - 1) * size : page * size])]
+            )
         if route == "POST /labels":
             given = request.json
             if (
@@ -174,8 +184,8 @@ class GitHub(StandIn):
             return Reply(200, self._label(world.labels[found[1].casefold()]))
         if found := re.fullmatch(r"GET /collaborators/(.+)/permission", route):
             level = "write" if found[1] in world.writers else "read"
-            user = _user(found[1], self.url) | {"role_name": level}
-            return Reply(200, {"permission": level, "role_name": level, "user": user})
+            role = {"role_name": "triage" if found[1] in world.triagers else level}
+            return Reply(200, role | {"permission": level, "user": _user(found[1], self.url) | role})
         found = re.fullmatch(r"GET /orgs/(.+)/teams/(.+)/members", route)
         if found and token.permissions.get("members") and (team := f"{found[1]}/{found[2]}") in world.teams:
             return Reply(200, [_user(login, self.url) for login in world.teams[team]])
@@ -183,5 +193,11 @@ class GitHub(StandIn):
 
     def _label(self, label):
         shown = {key: label[key] for key in ("name", "color", "description")}
-        fixed = {"default": False, "archived_at": None, "archived_by": None, "url": f"{self.url}/label"}
+        archived_at = stamp(label["at"]) if label["name"] in self.world.archived else None
+        fixed = {
+            "default": False,
+            "archived_at": archived_at,
+            "archived_by": None,
+            "url": f"{self.url}/label",
+        }
         return shown | fixed | {"id": int(label["id"][3:]), "node_id": label["id"]}

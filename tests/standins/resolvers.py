@@ -4,6 +4,7 @@ import hashlib
 import re
 from bisect import bisect_left, bisect_right
 from datetime import datetime
+from itertools import islice
 
 from graphql import GraphQLError
 
@@ -38,9 +39,10 @@ def connection(items, view=lambda item: item, first=None, last=None, after=None)
 
 
 class Resolvers:
-    def __init__(self, world, token, sorted_issues):
+    def __init__(self, world, token, sorted_issues, hides_duplicates=False):
         self.world = world
         self.token = token
+        self.hides_duplicates = hides_duplicates
         self.sorted_issues = sorted_issues
 
     def need(self, scope, level="read"):
@@ -52,6 +54,8 @@ class Resolvers:
 
     def repository(self, _, owner=None, name=None):
         world = self.world
+        if name == ".github" and world.inherited_files:
+            return {"object": lambda _, expression: self._object(_, expression, world.inherited_files)}
         if owner and f"{owner}/{name}".casefold() != world.name.casefold():
             raise error("NOT_FOUND", f"Could not resolve to a Repository with the name '{owner}/{name}'.")
         return {
@@ -59,8 +63,20 @@ class Resolvers:
             "url": f"https://github.example/{world.name}",
             "nameWithOwner": world.name,
             "object": self._object,
-            "labels": lambda _, **page: connection(list(world.labels), self._label, **page),
+            "labels": lambda _, **page: connection(
+                [
+                    n
+                    for n, label in world.labels.items()
+                    if world.archived_as != "unlisted" or label["name"] not in world.archived
+                ],
+                self._label,
+                **page,
+            ),
             "issueTypes": lambda _, **page: connection(world.types, self._type, **page),
+            "issueFields": lambda _, **page: connection(
+                [self._priority_field()] if world.priorities else [], **page
+            ),
+            "latestRelease": world.released_at and {"createdAt": stamp(world.released_at)},
             "assignableUsers": lambda _, query="", **page: connection(
                 sorted(login for login in world.assignable if query.casefold() in login.casefold()),
                 actor,
@@ -71,11 +87,15 @@ class Resolvers:
             "pullRequests": lambda _, **page: self.need("pull-requests") or connection(list(world.pulls)),
         }
 
-    def _object(self, _, expression):
+    def _object(self, _, expression, files=None):
         self.need("contents")
-        files, path = self.world.files, expression.partition(":")[2]
+        files, path = files or self.world.files, expression.partition(":")[2]
         if not path:
-            return {"__typename": "Commit", "oid": oid(str(len(files)))} if files else None
+            return (
+                {"__typename": "Commit", "oid": oid(str(len(files))), "history": self._history}
+                if files
+                else None
+            )
         if path in files:
             text = files[path]
             blob = {"__typename": "Blob", "oid": oid(text), "byteSize": len(text.encode())}
@@ -85,12 +105,34 @@ class Resolvers:
             }
         inside = [name for name in files if name.startswith(f"{path}/")]
         entries = [
-            {"name": name.rpartition("/")[2], "object": self._object(_, f"HEAD:{name}")} for name in inside
+            {"name": name.rpartition("/")[2], "object": self._object(_, f"HEAD:{name}", files)}
+            for name in inside
         ]
         return {"__typename": "Tree", "oid": oid(path), "entries": entries} if entries else None
 
+    def _history(self, _, first, path=None):
+        def view(commit):
+            at, login, paths = commit
+            fixed = {
+                "oid": oid(repr(commit)),
+                "committedDate": stamp(at),
+                "changedFilesIfAvailable": len(paths),
+            }
+            return fixed | {"author": {"user": {"login": login}}}
+
+        touching = (
+            c
+            for c in reversed(self.world.commits)
+            if not path or any(f"{p}/".startswith(f"{path}/") for p in c[2])
+        )
+        return connection(list(islice(touching, first)), view, first)
+
+    def _priority_field(self):
+        options = [{"id": f"IFO_{name}", "name": name} for name in self.world.priorities]
+        return {"__typename": "IssueFieldSingleSelect", "id": "IF_1", "name": "Priority", "options": options}
+
     def _label(self, name):
-        label = self.world.labels[name.casefold()]
+        label = self.world.labels.get(name.casefold()) or {"name": name, "at": None}  # deleted
         return label | {"createdAt": stamp(label["at"])}
 
     def _type(self, name):
@@ -114,12 +156,22 @@ class Resolvers:
             return connection([i for i in held if i.is_open and login in map(str.casefold, i.assignees)])
 
         def key(issue):
-            return getattr(issue, order["field"].lower()).timestamp(), issue.number
+            value = getattr(issue, order["field"].lower())
+            return len(value) if order["field"] == "COMMENTS" else value.timestamp(), issue.number
 
-        issues = self.sorted_issues(order["field"].lower() if not filters.get("since") else "updated_at")
+        by_time = order["field"] != "COMMENTS"
+        issues = self.sorted_issues(
+            order["field"].lower() if by_time and not filters.get("since") else "updated_at"
+        )
         if filters.get("since"):
             since = datetime.fromisoformat(filters["since"])
             issues = sorted(issues[bisect_left(issues, since, key=lambda i: i.updated_at) :], key=key)
+        if filters.get("states"):
+            issues = sorted((issue for issue in issues if issue.is_open), key=key)
+        if wanted := set(map(str.casefold, filters.get("labels") or ())):
+            issues = [issue for issue in issues if wanted & set(map(str.casefold, issue.labels))]
+        for value in filters.get("issueFieldValues") or ():
+            issues = [issue for issue in issues if f"IFO_{issue.priority}" == value["singleSelectOptionId"]]
         cursor = after and tuple(map(float, after.split()))
         if order["direction"] == "DESC":
             issues = issues[: bisect_left(issues, cursor, key=key) if cursor else None][::-1]
@@ -145,7 +197,9 @@ class Resolvers:
             "closedAt": stamp(issue.closed_at),
             "lastEditedAt": stamp(issue.edited_at),
             "state": "OPEN" if issue.is_open else "CLOSED",
-            "stateReason": issue.state_reason,
+            "stateReason": "NOT_PLANNED"
+            if self.hides_duplicates and issue.state_reason == "DUPLICATE"
+            else issue.state_reason,
             "locked": issue.locked,
             "viewerCanLabel": self.token.permissions.get("issues") == "write",
             "duplicateOf": lambda _: self._issue(self.world.issues.get(issue.duplicate_of)),
@@ -155,12 +209,26 @@ class Resolvers:
             "reactions": lambda _, **page: connection(
                 issue.reactors, lambda who: {"user": actor(who)}, **page
             ),
+            "comments": lambda _, **page: connection(
+                [e for e in issue.timeline if e["kind"] == "IssueComment"], self._event, **page
+            ),
+            "userContentEdits": lambda _, **page: connection(
+                issue.revisions[::-1],
+                lambda edit: {"editedAt": stamp(edit[0]), "editor": actor(edit[1]), "diff": edit[2]},
+                **page,
+            ),
+            "issueFieldValues": lambda _, **page: connection(
+                [issue.priority] if issue.priority else [], self._priority, **page
+            ),
             "timelineItems": lambda _, itemTypes, **page: self._timeline(issue, itemTypes, page),
             "closedByPullRequestsReferences": lambda _, includeClosedPrs=False, **page: (
                 self.need("pull-requests")
                 or connection([issue] if issue.fixed_files and includeClosedPrs else [], self._pull, **page)
             ),
         }
+
+    def _priority(self, option):
+        return {"__typename": "IssueFieldSingleSelectValue", "name": option, "field": self._priority_field()}
 
     def _association(self, login):
         return "COLLABORATOR" if login in self.world.writers - self.world.private_members else "NONE"
@@ -177,6 +245,8 @@ class Resolvers:
         }
 
     def _timeline(self, issue, item_types, page):
+        if issue.broken:
+            raise error("INTERNAL", "Something went wrong while executing your query.")
         wanted = {name.replace("_", "") for name in item_types}
         return connection([e for e in issue.timeline if e["kind"].upper() in wanted], self._event, **page)
 
@@ -187,7 +257,13 @@ class Resolvers:
             "actor": actor(event["actor"]),
             "author": actor(event["actor"]),
             "authorAssociation": self._association(event["actor"]),
+            "id": event.get("id"),
             "body": event.get("body"),
+            "isMinimized": event.get("hidden", False),
+            "value": event.get("value"),
+            "newValue": event.get("value"),
+            "issueField": lambda _: self._priority_field(),
+            "duplicate": lambda _: self._issue(self.world.issues.get(event.get("duplicate"))),
             "label": lambda _: self._label(event["label"]),
             "assignee": actor(event.get("assignee")),
             "issueType": self._type(event.get("type")),
@@ -198,10 +274,24 @@ class Resolvers:
             ),
         }
 
-    def search(self, _, query, type, first):
-        words = re.findall(r'"([^"]+)"', query)
+    def search(self, _, query, type, first, after=None):
+        words = re.findall(r'(?<!:)"([^" ]+)"', query)
         if len(re.findall(r" (?:AND|OR|NOT) ", query)) > 5 or sum(map(len, words)) > 256:
             raise error("INVALID", "The search is too long, or has more than five AND, OR or NOT operators.")
+        if " OR " in re.sub(r"\(.*\)", "", query):
+            raise error("INVALID", "Outside parentheses, OR leaves the repository.")
+        if lacking := re.search(r'-label:"(.*)" created:(\S+)\.\.(\S+)', query):
+            since, until = map(datetime.fromisoformat, lacking.group(2, 3))
+            found = [
+                i
+                for i in self.world.issues.values()
+                if i.is_open and not i.locked and lacking[1] not in i.labels
+            ]
+            return connection(
+                [i for i in found if since <= i.created_at <= until], self._issue, first, after=after
+            )
+        if type == "ISSUE_HYBRID":  # by words too: it says nothing of GitHub's search by meaning
+            words = [word for word in query.split() if ":" not in word and len(word) > 3]
 
         def hits(title):
             return sum(word in title.lower() for word in words)
@@ -213,57 +303,3 @@ class Resolvers:
                 :first
             ]
         }
-
-    def _target(self, node_id):
-        self.need("issues", "write")
-        issue = self.world.issues.get(int(node_id.removeprefix("I_")))
-        if not issue:
-            raise error("NOT_FOUND", f"Could not resolve to a node with the global id of '{node_id}'.")
-        return issue
-
-    def _label_names(self, ids):
-        names = {label["id"]: label["name"] for label in self.world.labels.values()}
-        if unknown := [label_id for label_id in ids if label_id not in names]:
-            raise error("NOT_FOUND", f"Could not resolve to a node with the global id of '{unknown[0]}'.")
-        return [names[label_id] for label_id in ids]
-
-    def addLabelsToLabelable(self, _, input):
-        issue = self._target(input["labelableId"])
-        self.world.label(issue, *self._label_names(input["labelIds"]), by=self.token.login)
-        return {}
-
-    def removeLabelsFromLabelable(self, _, input):
-        issue = self._target(input["labelableId"])
-        for name in self._label_names(input["labelIds"]):
-            self.world.unlabel(issue, name, by=self.token.login)
-        return {}
-
-    def addAssigneesToAssignable(self, _, input):
-        issue = self._target(input["assignableId"])
-        for user_id in input["assigneeIds"]:
-            self.world.assign(issue, user_id.removeprefix("U_"), by=self.token.login)
-        return {"assignable": self._issue(issue)}
-
-    def updateIssueIssueType(self, _, input):
-        issue = self._target(input["issueId"])
-        self.world.set_type(
-            issue, (input.get("issueTypeId") or "").removeprefix("IT_") or None, by=self.token.login
-        )
-        return {"issue": self._issue(issue)}
-
-    def addComment(self, _, input):
-        issue = self._target(input["subjectId"])
-        if issue.locked:
-            raise error("FORBIDDEN", "Unable to create comment because issue is locked.")
-        self.world.comment(issue, input["body"], by=self.token.login)
-        return {}
-
-    def closeIssue(self, _, input):
-        issue, original = self._target(input["issueId"]), input.get("duplicateIssueId")
-        reason = input.get("stateReason", "COMPLETED")
-        self.world.close(issue, reason, self.token.login, original and self._target(original).number)
-        return {}
-
-    def reopenIssue(self, _, input):
-        self.world.reopen(self._target(input["issueId"]), by=self.token.login)
-        return {}

@@ -15,6 +15,7 @@ from tests.standins.stack import TOKEN
 from triage.evidence.issues.embedding import default_model_folder
 
 ROOT = Path(__file__).parents[2]
+WORKFLOW = ".github/workflows/triage.yml"
 
 
 @cache
@@ -43,6 +44,7 @@ def step_environment(stack, folder, event, payload, inputs):
         "GITHUB_REPOSITORY": stack.world.name,
         "GITHUB_SERVER_URL": "https://github.example",
         "GITHUB_RUN_ID": "7",
+        "GITHUB_WORKFLOW_REF": f"{stack.world.name}/{WORKFLOW}@refs/heads/main",
         "GITHUB_API_URL": stack.github.url,
         "GITHUB_GRAPHQL_URL": f"{stack.github.url}/graphql",
         "ANTHROPIC_BASE_URL": stack.claude.url,
@@ -91,6 +93,10 @@ class Step:
 
 def opened(issue):
     return "issues", {"action": "opened", "issue": {"number": issue.number}}
+
+
+def edited(issue):
+    return "issues", {"action": "edited", "issue": {"number": issue.number}}
 
 
 def commented(issue):

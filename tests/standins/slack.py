@@ -15,6 +15,10 @@ class Slack(StandIn):
         self.messages = []
 
     def answer(self, request):
+        if request.path == "/help":
+            return Reply(200, "<html>Slack API</html>")
+        if request.path.count("/") != PATH.count("/"):  # a malformed URL
+            return Reply(302, "", {"location": f"{self.url}/help"})
         if request.path != PATH:
             return Reply(404, "no_service")
         blocks = Block.parse_all(request.json.get("blocks"))

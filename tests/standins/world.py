@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
 from triage.core.clock import Clock
 
@@ -42,7 +43,10 @@ class StoredIssue:
     state_reason: str | None = None
     duplicate_of: int | None = None
     type: str | None = None
+    priority: str | None = None  # in the Priority field
     locked: bool = False
+    broken: bool = False  # GitHub reports an error whenever its timeline is asked for
+    revisions: list = field(default_factory=list)  # time, editor and body, oldest first
     labels: list = field(default_factory=list)
     assignees: list = field(default_factory=list)
     reactors: list = field(default_factory=list)
@@ -68,7 +72,14 @@ class World:
         self.labels = {}  # case-folded name -> details
         self.files = {}
         self.types = []
+        self.priorities = []  # the options of the organisation's Priority field
         self.teams = {}
+        self.inherited_files = {}  # in the organisation's .github repository
+        self.commits = []  # time, login and paths, oldest first
+        self.released_at = None
+        self.archived = set()  # label names
+        self.archived_as = "refused"  # GitHub does not say how an add fails: or "ignored", or "unlisted"
+        self.triagers = set()
         self.writers = {"maintainer"}
         self.assignable = {"maintainer"}
         self.private_members = set()  # writers whom GitHub shows as outsiders
@@ -76,6 +87,7 @@ class World:
         self.tokens = {"ghs_made_up_token": Token()}
         self.version = 0  # changes with every write, so that sorted lists can be kept
         self._last_number = 0
+        self._ids = count(1)
 
     def now(self):
         return self.clock.now().replace(microsecond=0)
@@ -88,7 +100,20 @@ class World:
 
     def create_label(self, name, colour="ededed", description=None, at=None):
         details = {"name": name, "color": colour, "description": description, "at": at or self.now()}
-        return self.labels.setdefault(name.casefold(), details | {"id": f"LA_{len(self.labels) + 1}"})
+        if name.casefold() in self.labels:
+            return self.labels[name.casefold()]
+        return self.labels.setdefault(name.casefold(), details | {"id": f"LA_{next(self._ids)}"})
+
+    def delete_label(self, name, keep_events=True):
+        """As a label-sync job does. GitHub does not say whether timelines keep the label's events."""
+        del self.labels[name.casefold()]
+        for issue in self.issues.values():
+            issue.labels = [label for label in issue.labels if label != name]
+            issue.timeline = [event for event in issue.timeline if keep_events or event.get("label") != name]
+
+    def commit(self, login, *paths, **ago):
+        self.commits.append((self.now() - timedelta(**ago), login, paths))
+        self.commits.sort()
 
     def open(self, title, body="", author="reporter", labels=(), type=None, number=None, at=None, **ago):
         """`labels` and `type` are applied as a form does it. `ago` is such as days=3."""
@@ -129,17 +154,22 @@ class World:
         self.record(issue, kind, by, at, type=name or issue.type)
         issue.type = name
 
-    def assign(self, issue, login, by="maintainer"):
+    def set_priority(self, issue, option, by="maintainer"):
+        kind = "Removed" if not option else "Changed" if issue.priority else "Added"
+        self.record(issue, f"IssueField{kind}Event", by, value=option)
+        issue.priority = option
+
+    def assign(self, issue, login, by="maintainer", at=None):
         if login in self.assignable - self.silently_ignored and login not in issue.assignees:
             issue.assignees.append(login)
-            self.record(issue, "AssignedEvent", by, assignee=login)
+            self.record(issue, "AssignedEvent", by, at, assignee=login)
 
     def unassign(self, issue, login, by="maintainer"):
         issue.assignees.remove(login)
         self.record(issue, "UnassignedEvent", by, assignee=login)
 
-    def comment(self, issue, body, by="maintainer"):
-        self.record(issue, "IssueComment", by, body=body)
+    def comment(self, issue, body, by="maintainer", at=None):
+        self.record(issue, "IssueComment", by, at, body=body, id=f"IC_{issue.number}_{next(self._ids)}")
 
     def close(self, issue, reason="COMPLETED", by="maintainer", duplicate_of=None, fixed_files=(), at=None):
         if issue.is_open:
@@ -147,7 +177,9 @@ class World:
             issue.state_reason, issue.duplicate_of = "DUPLICATE" if duplicate_of else reason, duplicate_of
             self.record(issue, "ClosedEvent", by, at, by_pull=bool(fixed_files))
             if duplicate_of:
-                self.record(issue, "MarkedAsDuplicateEvent", by, at, canonical=duplicate_of)
+                self.record(
+                    issue, "MarkedAsDuplicateEvent", by, at, canonical=duplicate_of, duplicate=issue.number
+                )
                 if duplicate_of in self.issues:  # the original's timeline shows it too
                     self.issues[duplicate_of].timeline.append(issue.timeline[-1])
 
@@ -156,11 +188,13 @@ class World:
             issue.closed_at, issue.state_reason, issue.duplicate_of = None, "REOPENED", None
             self.record(issue, "ReopenedEvent", by)
 
-    def edit(self, issue, body=None, title=None):
+    def edit(self, issue, body=None, title=None, by=None):
         if title:
             issue.title = title
             self.record(issue, "RenamedTitleEvent", issue.author)
         if body:
+            issue.revisions = issue.revisions or [(issue.created_at, issue.author, issue.body)]
+            issue.revisions.append((self.now(), by or issue.author, body))
             issue.body, issue.edited_at, issue.updated_at = body, self.now(), self.now()
             self.version += 1
 
@@ -178,6 +212,10 @@ class World:
             if unlabelled_after and issue.created_at > unlabelled_after:
                 continue
             self.label(issue, *item.labels, at=issue.created_at)
+            for said in tracker.comments.get(item.number, ()):
+                if said.created_at + shift <= self.now():
+                    self.writers |= {said.author} if said.by_maintainer else set()
+                    self.comment(issue, said.body, said.author, said.created_at + shift)
             if item.closed_at and item.closed_at + shift <= self.now():
                 fix = tracker.fixes.get(item.number, ())
                 self.close(issue, duplicate_of=item.duplicate_of, fixed_files=fix, at=item.closed_at + shift)

@@ -14,7 +14,7 @@ AUDITED = timedelta(days=30)
 def audit(wiring: Wiring) -> Result:
     github = wiring.github()
     since = wiring.settings.since_at(github.now()) or github.now() - AUDITED
-    found = find_corrections(github, wiring.project(github.repository), since)
+    found = find_corrections(github, wiring.project(github.repository, github), since)
     return Result(
         wiring.outcome(),
         lambda: audit_report(found, github.repository, since),

@@ -8,12 +8,13 @@ from triage.commands.result import Result
 from triage.commands.score import score_report
 from triage.commands.wiring import Wiring
 from triage.core.errors import FixInput
-from triage.core.history import History
 from triage.core.outcome import Outcome
 from triage.flow.archive import FileArchive
 from triage.flow.download import download
+from triage.flow.refresh import history_of
 from triage.flow.scheduler import schedule
 from triage.judges.claude import prices
+from triage.policy.states import Scope
 from triage.report.text import plural, record_fields
 from triage.tracker.file.format import read_tracker
 
@@ -50,9 +51,13 @@ def backtest(wiring: Wiring, confirm: Callable[[str], None]) -> Result:
             "an unknown amount: no price is on file for the model" if cost is None else f"about ${cost:.2f}"
         )
         confirm(f"Replaying {plural(len(numbers), 'issue')} with {settings.model} will cost {price}.")
-    assessor = wiring.assessor(tracker, project, FileArchive(file.issues), many=True)
-    steps = wiring.steps(assessor, file.issues[0].created_at, named=True, replay=True)
-    work = {number: steps.triage(History(found, project)) for number, found in tracker.read(numbers).items()}
+    scope = Scope(file.issues[0].created_at, file.issues[0].created_at, named=True)
+    assessor = wiring.assessor(tracker, project, FileArchive(file.issues), file.issues[-len(numbers) :])
+    steps = wiring.steps(assessor, scope, replay=True)
+    work = {
+        number: steps.triage(history_of(found, project, tracker, scope))
+        for number, found in tracker.read(numbers).items()
+    }
     with wiring.progress("Replaying") as advance:
         outcome = wiring.outcome(
             schedule(work, wiring.deadline, tracker.has_points, advance), Outcome(dry_run=True)

@@ -35,7 +35,7 @@ def check(wiring: Wiring) -> Result:
         tracker = github = wiring.github()
         repository = github.repository
     try:
-        project = wiring.project(repository)
+        project = wiring.project(repository, github)
         state = "There is no config, so the defaults apply." if repository.config is None else "It is valid."
         findings = [Finding("ok", "config", state)]
     except FixInput as error:
@@ -75,7 +75,7 @@ def _labels(project: Project, live: bool) -> Iterator[Finding]:
         yield Finding("ok", "labels", f"Uses {', '.join(reused)}.")
     wanted = [
         *named.values(),
-        *config.extra_labels,
+        *labels.extra,
         *(team.label for team in config.teams.values() if team.label),
     ]
     if missing := [name for name in dict.fromkeys(wanted) if not labels.exists(name)]:

@@ -1,6 +1,6 @@
 """The one place that builds clients and joins them: the tracker, the evidence, the judge and the writer."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
@@ -8,30 +8,40 @@ from pathlib import Path
 
 from triage.commands.local_files import LocalFiles
 from triage.core import config
+from triage.core.bookmark import Bookmark
 from triage.core.clock import Deadline
 from triage.core.errors import FixInput, RetryLater, StopRun
+from triage.core.models import Issue
 from triage.core.outcome import Outcome
 from triage.core.progress import ShowProgress, no_progress
 from triage.core.project import Project
 from triage.core.settings import Settings
 from triage.core.snapshots import Repository
 from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.flow.apply import Applier
 from triage.flow.archive import Archive
 from triage.flow.assess import Assessor
+from triage.flow.cache import Cache
 from triage.flow.gather import Gatherer
 from triage.flow.refresh import Refresher
+from triage.flow.start import Start
 from triage.flow.steps import Steps
 from triage.judges.base import Judge
-from triage.judges.claude.judge import ClaudeJudge
+from triage.judges.claude.judge import ClaudeJudge, Sender
 from triage.judges.claude.messages import Messages
 from triage.judges.local.judge import LocalJudge
 from triage.judges.meter import Meter
+from triage.policy.states import Scope
 from triage.tracker.base import DryRun, Tracker, Writer
 from triage.tracker.file.format import TrackerFile
 from triage.tracker.file.replay import Replay, labels_in
+from triage.tracker.github.labels import LabelStore
 from triage.tracker.github.opening import open_repository
 from triage.tracker.github.reader import GitHub
 from triage.tracker.github.transport import Transport
+from triage.tracker.github.writer import GitHubWriter
+
+MAX_CONTESTED = 30  # labels whose use is counted
 
 
 class Wiring:
@@ -74,7 +84,7 @@ class Wiring:
         urls = settings.github_api_url, settings.github_graphql_url
         transport = Transport(*urls, settings.github_token, settings.repo, self.deadline)
         path = (settings.config or config.DEFAULT_PATH).removeprefix("./")
-        opening = open_repository(transport, self.warn, path, issue, changed_since)
+        opening = open_repository(transport, self.warn, path, settings.workflow, issue, changed_since)
         if path != config.DEFAULT_PATH and opening.repository.config is None:
             raise FixInput(
                 f"The config {path} is not on the default branch. Add it, or correct the `config` input."
@@ -91,33 +101,64 @@ class Wiring:
         repository = Repository(self.files.issues.name if self.files.issues else "", labels=labels_in(file))
         return Replay(file, self.files.paths, replayed), self.files.over(repository)
 
-    def project(self, repository: Repository) -> Project:
-        name = str(self.files.config or self.settings.config or config.DEFAULT_PATH)
-        return Project(repository, config.parse_config(repository.config, name))
+    def cache(self, save: bool) -> Cache:
+        cache = Cache(self.settings.cache_dir, f"{self.settings.github_api_url}/{self.settings.repo}")
+        self.cleanup.callback(cache.close, save=save)
+        if cache.problem:
+            self.warn(cache.problem)
+        return cache
 
-    def assessor(self, tracker: Tracker, project: Project, archive: Archive, many: bool) -> Assessor:
+    def project(self, repository: Repository, github: GitHub | None = None) -> Project:
+        """With `github`, use settles a choice between two labels."""
+        name = str(self.files.config or self.settings.config or config.DEFAULT_PATH)
+        project = Project(repository, config.parse_config(repository.config, name))
+        if github and project.labels.contested:
+            return project.with_labels(uses=github.label_uses(project.labels.contested[:MAX_CONTESTED]))
+        return project
+
+    def writer(self, github: GitHub, project: Project, start: Start) -> GitHubWriter:
+        bookmark = Bookmark(since=start.at) if start.recovered else project.bookmark
+        return GitHubWriter(
+            github.transport, project.repository, LabelStore(github.transport, project, bookmark)
+        )
+
+    def assessor(
+        self,
+        tracker: Tracker,
+        project: Project,
+        archive: Archive,
+        issues: Sequence[Issue],
+        sender: Sender | None = None,
+    ) -> Assessor:
+        """`issues` are those that it will be asked about, in order."""
         embedder, settings = Embedder(self._model_folder), self.settings
         judge: Judge = (
             LocalJudge(embedder)
             if self.local
-            else ClaudeJudge(self.messages, settings.model, settings.duplicate_model, project.config, many)
+            else ClaudeJudge(
+                sender or self.messages, settings.model, settings.duplicate_model, project, len(issues) > 1
+            )
         )
-        gatherer = Gatherer(
-            tracker, project, archive, embedder, self.files.checkout, self.files.paths, self.local
+        files = self.files.checkout, self.files.paths
+        return Assessor(
+            tracker,
+            project,
+            Gatherer(tracker, project, archive, embedder, *files, self.local, issues),
+            judge,
         )
-        return Assessor(tracker, project, gatherer, judge)
+
+    def applier(
+        self, tracker: Tracker, project: Project, scope: Scope, writer: Writer | None, replay: bool = False
+    ) -> Applier:
+        """Without a writer, a dry run."""
+        refresher = Refresher(tracker, project, scope, self.deadline.clock if writer else None, replay)
+        return Applier(refresher, writer or DryRun())
 
     def steps(
-        self,
-        assessor: Assessor,
-        start: datetime,
-        named: bool,
-        writer: Writer | None = None,
-        replay: bool = False,
+        self, assessor: Assessor, scope: Scope, writer: Writer | None = None, replay: bool = False
     ) -> Steps:
-        """Without a writer, a dry run."""
-        refresher = Refresher(assessor.tracker, assessor.project, start, writer is None, replay)
-        return Steps(assessor, refresher, writer or DryRun(), self.meter, named)
+        applier = self.applier(assessor.tracker, assessor.project, scope, writer, replay)
+        return Steps(assessor, applier.refresher, applier, self.meter)
 
     def _model_folder(self) -> Path:
         if self.files.model:

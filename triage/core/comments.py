@@ -1,31 +1,45 @@
-"""The action's one comment, and the `/reopen` that answers it. No model or issue text goes in."""
+"""The action's comments and their hidden markers. No text from a model or an issue goes in."""
 
 import re
+from typing import get_args
 
-from triage.core.config import Comments
+from triage.core.config import Config
 from triage.core.models import BotComment, CommentKind
 
 # Stored on users' issues, so every later release must read it. It counts only at the very start of a
 # comment, where a quote or a paste into another bot's comment does not put it.
-_MARKER = "<!-- issue-triage-action v1 {kind} {original} -->"
-_MARKER_PATTERN = re.compile(r"<!-- issue-triage-action v1 ([a-z]+) ([0-9]{1,10}) -->")
-_KINDS: tuple[CommentKind, ...] = ("closed", "duplicate", "regression", "discussed")
-
-_APPEAL = re.compile(r"^[ \t`*]{0,10}/reopen(?![\w/-])", re.IGNORECASE | re.MULTILINE)
+_MARKER = re.compile(
+    r"<!-- issue-triage-action v1 ([a-z]+) ([0-9]{1,10}) -->"
+    r"(?:\r?\n<!-- replies ([a-z0-9 -]{1,700}) -->)?(?:\r?\n<!-- related ([0-9 ]{1,40}) -->)?"
+)
+_KINDS: tuple[CommentKind, ...] = get_args(CommentKind)
 _OFFER = "If yours is a different problem, reply with `/reopen` and it will be reopened for a maintainer."
 
 
-def write_comment(note: BotComment, wording: Comments) -> str:
-    text: str = getattr(wording, note.kind).replace("{original}", f"#{note.original}")
-    if note.kind == "closed" and "/reopen" not in text:
-        text += f"\n\n{_OFFER}"
-    return _MARKER.format(kind=note.kind, original=note.original) + "\n" + text
+def write_comment(comment: BotComment, config: Config) -> str:
+    markers = [f"issue-triage-action v1 {comment.kind} {comment.original}"]
+    parts = []
+    if comment.original:
+        parts.append(getattr(config.comments, comment.kind).replace("{original}", f"#{comment.original}"))
+    if comment.kind == "closed" and "/reopen" not in parts[0]:
+        parts.append(_OFFER)
+    if comment.replies:
+        markers.append(f"replies {' '.join(comment.replies)}")
+        parts += [config.replies[name].say for name in comment.replies]
+    if comment.related:
+        markers.append(f"related {' '.join(map(str, comment.related))}")
+        parts.append(config.comments.related.replace("{issues}", ", ".join(f"#{n}" for n in comment.related)))
+    return "".join(f"<!-- {marker} -->\n" for marker in markers) + "\n\n".join(parts)
 
 
-def read_marker(comment: str) -> BotComment | None:
-    found = _MARKER_PATTERN.match(comment)
-    return next((BotComment(kind, int(found[2])) for kind in _KINDS if found and kind == found[1]), None)
+def read_marker(text: str) -> BotComment | None:
+    found = _MARKER.match(text)
+    for kind in _KINDS:
+        if found and kind == found[1]:
+            replies, related = ((found[place] or "").split() for place in (3, 4))
+            return BotComment(kind, int(found[2]), tuple(replies), tuple(map(int, related)))
+    return None
 
 
-def is_appeal(comment: str) -> bool:
-    return bool(_APPEAL.search(comment)) and not read_marker(comment)
+def shown_text(text: str) -> str:
+    return _MARKER.sub("", text, count=1).strip()

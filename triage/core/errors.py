@@ -39,3 +39,11 @@ class AskPerson(TriageError):
 
 class ReadAgain(RetryLater):
     """A write had to wait, and people may have acted meanwhile. Read the issue and decide again."""
+
+
+class LabelsArchived(ReadAgain):
+    """GitHub will not add these labels. Decide again without them."""
+
+    def __init__(self, names: frozenset[str]) -> None:
+        super().__init__(f"These labels are archived: {', '.join(sorted(names))}.")
+        self.names = names

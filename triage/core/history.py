@@ -1,133 +1,207 @@
-"""What has happened to an issue, derived once from its timeline."""
-
-from __future__ import annotations
+"""What has happened to an issue, derived once from its whole timeline."""
 
 import re
-from datetime import timedelta
+from datetime import datetime
 from functools import cached_property
 
-from triage.core.authorship import Authorship, is_bot
-from triage.core.comments import is_appeal
-from triage.core.models import IssueType, Priority
+from triage.core.authorship import PEOPLE, Actor, Authorship
+from triage.core.logins import is_app
+from triage.core.markdown import adds_content, asks_to_reopen
+from triage.core.models import BotComment, Comment, IssueType, Priority
 from triage.core.project import Project
-from triage.core.snapshots import EventKind, Snapshot, TimelineEvent
+from triage.core.snapshots import Snapshot, TimelineEvent
 
-AT_CREATION = timedelta(seconds=60)  # a template's labels are stamped a moment after the issue
+_LAST_COMMENTS = 10  # bounds the work that a reporter can cause
+_NOT_INTEREST = (Actor.FORM, Actor.AUTOMATION, Actor.THE_ACTION)
 
 
 class History(Authorship):
-    """`maintainers` holds those of the people on this issue who were looked up and have write access."""
-
     def __init__(
         self, snapshot: Snapshot, project: Project, maintainers: frozenset[str] = frozenset()
     ) -> None:
-        super().__init__(snapshot, project)
+        super().__init__(snapshot, project, maintainers)
         self.snapshot = snapshot
-        self.maintainers = maintainers
 
-    def was_removed(self, label: str) -> bool:
-        removals = (
-            event for event in self.events("unlabeled") if event.subject.casefold() == label.casefold()
-        )
-        return any(self.marked or not self.is_ours(event) for event in removals)
+    def after(self, event: TimelineEvent | None) -> tuple[TimelineEvent, ...]:
+        """By place, since time stamps are only to the second."""
+        events = self.snapshot.events
+        return events[events.index(event) + 1 :] if event else events
+
+    def comments_by(self, *actors: Actor, after: TimelineEvent | None = None) -> list[TimelineEvent]:
+        return [e for e in self.after(after) if e.kind == "commented" and self.actor(e) in actors]
+
+    # Labels
 
     def has(self, label: str) -> bool:
         return label.casefold() in map(str.casefold, self.snapshot.labels)
 
+    def was_removed(self, label: str) -> bool:
+        wanted = label.casefold()
+        return any(e.subject.casefold() == wanted and self.is_veto(e) for e in self.events("unlabeled"))
+
+    def is_veto(self, removal: TimelineEvent) -> bool:
+        """Not our own removal, nor one that a killed run may have made."""
+        unfinished = not self.marked and removal.actor in self.accounts and is_app(removal.actor)
+        return not (unfinished or self.actor(removal) is Actor.THE_ACTION)
+
     @cached_property
     def type_labels(self) -> list[str]:
-        return [label for label in self.snapshot.labels if self.project.labels.is_type(label)]
+        return list(filter(self.project.labels.is_type, self.snapshot.labels))
+
+    @cached_property
+    def priority_labels(self) -> list[str]:
+        return list(filter(self.project.labels.is_priority, self.snapshot.labels))
 
     @property
     def type(self) -> IssueType | None:
         labels, native = self.project.labels, self.snapshot.native_type
         named = [native and labels.native_as_type(native), *map(labels.as_type, self.type_labels)]
-        return next((kind for kind in named if kind), None)
+        named += map(labels.refines, self.type_labels)
+        return "spam" if "spam" in named else next((kind for kind in named if kind), None)
 
     @property
     def priority(self) -> Priority | None:
-        return min(filter(None, map(self.project.labels.as_priority, self.snapshot.labels)), default=None)
-
-    @property
-    def has_priority(self) -> bool:
-        return any(map(self.project.labels.is_priority, self.snapshot.labels))
-
-    @cached_property
-    def we_typed(self) -> bool:
-        return bool(self.we_added("typed")) or any(map(self.project.labels.is_type, self.we_added("labeled")))
+        labels, native = self.project.labels, self.snapshot.native_priority
+        levels = [
+            native and labels.native_as_priority(native),
+            *map(labels.as_priority, self.priority_labels),
+        ]
+        return min((level for level in levels if level), default=None)
 
     @cached_property
-    def we_labelled(self) -> bool:
-        """An earlier run got as far as writing its verdict."""
-        return self.we_typed or any(map(self.project.labels.is_priority, self.we_added("labeled")))
-
-    @property
-    def judged_before(self) -> bool:
-        return self.we_labelled or self.marked
-
-    def _from_form(self, event: TimelineEvent) -> bool:
-        repository = self.project.repository
-        declared = repository.form_types if event.kind == "typed" else repository.form_labels
-        return (
-            event.kind in ("labeled", "typed")
-            and event.subject.casefold() in declared
-            and event.actor == self.issue.author
-            and event.at - self.issue.created_at <= AT_CREATION
+    def typed_by(self) -> set[Actor | None]:
+        """Who set each of the types that it has."""
+        native = self.snapshot.native_type
+        return {self.set_by("labeled", name) for name in self.type_labels} | (
+            {self.set_by("typed", native)} if native else set()
         )
 
-    def _only_from_form(self, name: str, *kinds: EventKind) -> bool:
-        events = [event for event in self.events(*kinds) if event.subject.casefold() == name.casefold()]
-        return len(events) == 1 and self._from_form(events[0])
-
     @cached_property
-    def form_labels(self) -> list[str]:
-        """Type labels that a template applied and nobody has touched since."""
-        return [label for label in self.type_labels if self._only_from_form(label, "labeled", "unlabeled")]
+    def prioritised_by(self) -> set[Actor | None]:
+        native = self.snapshot.native_priority
+        return {self.set_by("labeled", name) for name in self.priority_labels} | (
+            {self.set_by("prioritised", native)} if native else set()
+        )
 
-    @cached_property
-    def typed_by_form_alone(self) -> bool:
-        """Every type that the issue has came from its template. The author may still be a maintainer."""
-        native = self.snapshot.native_type
-        if native and not (
-            self.project.config.native_types and self._only_from_form(native, "typed", "untyped")
-        ):
-            return False
-        return bool(native or self.type_labels) and self.form_labels == self.type_labels
+    @property
+    def labelled_duplicate(self) -> bool:
+        return any(re.fullmatch(r"(\w+\W+)?duplicate", name, re.IGNORECASE) for name in self.snapshot.labels)
+
+    # People
 
     @property
     def author_is_maintainer(self) -> bool:
         return self.issue.author in self.maintainers
 
     @property
-    def labelled_duplicate(self) -> bool:
-        return any(re.fullmatch(r"(\w+\W+)?duplicate", name, re.IGNORECASE) for name in self.snapshot.labels)
+    def touched_at(self) -> datetime:
+        """When a person last did anything to it."""
+        times = [event.at for event in self.snapshot.events if self.actor(event) in PEOPLE]
+        times += [edit.at for edit in self.snapshot.revisions if not self.project.is_automation(edit.editor)]
+        return max([self.issue.created_at, *times])
+
+    @property
+    def seen_by_maintainer(self) -> bool:
+        return self.author_is_maintainer or Actor.MAINTAINER in map(self.actor, self.snapshot.events)
 
     @property
     def engaged(self) -> bool:
         """Someone other than the reporter took an interest, or the reporter has objected."""
-        author = self.issue.author
+        snapshot, author = self.snapshot, self.issue.author
+        answers = self.comments_by(Actor.REPORTER, after=self.pointed_in) if self.pointed_in else ()
         return (
-            any(not is_bot(login) and login != author for login in self.snapshot.reactors)
-            or any(login not in self.we_added("assigned") for login in self.snapshot.assignees)
-            or any(self._engages(event) for event in self.snapshot.events)
+            any(login != author and not self.project.is_automation(login) for login in snapshot.reactors)
+            or any(self.set_by("assigned", login) not in _NOT_INTEREST for login in snapshot.assignees)
+            or bool(answers or self.events("linked"))
+            or any(self.actor(event) in (Actor.MAINTAINER, Actor.OTHER_PERSON) for event in snapshot.events)
+            or any(asks_to_reopen(comment.subject) for comment in self.comments_by(Actor.REPORTER))
         )
 
-    def _engages(self, event: TimelineEvent) -> bool:
-        if self.is_ours(event) or (is_bot(event.actor) and event.kind != "linked"):
-            return False
-        if event.actor != self.issue.author or event.kind == "linked":
-            return True
-        answers_us = self._noted_at is not None and event.at >= self._noted_at
-        return event.kind == "commented" and (answers_us or is_appeal(event.subject))
+    def comments(self, *actors: Actor) -> tuple[Comment, ...]:
+        inside = self.maintainers | self.snapshot.insiders
+        shown = (event for event in self.comments_by(*actors) if not event.hidden)
+        return tuple(Comment(event.actor, event.at, event.subject, event.actor in inside) for event in shown)
 
     @property
-    def appellants(self) -> set[str]:
-        """Who has answered our close with `/reopen`."""
-        if not self.closed_by_us or self._noted_at is None:
-            return set()
-        asked = (e for e in self.events("commented") if e.at >= self._noted_at and is_appeal(e.subject))
-        return {event.actor for event in asked if event.actor}
+    def merged_titles(self) -> tuple[str, ...]:
+        """Of the issues that people closed in its favour. Our own closes are on another issue's timeline."""
+        links = (e for e in self.events("marked_duplicate") if e.subject and e.actor not in self.accounts)
+        return tuple(dict.fromkeys(link.subject for link in links if self.actor(link) in PEOPLE))
+
+    # The action's comments, and the answers to them
+
+    @cached_property
+    def pointed_in(self) -> TimelineEvent | None:
+        return next((e for e, comment in reversed(self.bot_comments.items()) if comment.original), None)
+
+    @property
+    def pointer(self) -> BotComment | None:
+        """Our latest comment that names an original."""
+        return self.bot_comments[self.pointed_in] if self.pointed_in else None
+
+    @cached_property
+    def unfinished_comment(self) -> BotComment | None:
+        """One that a run made before it was killed, so that no mark follows."""
+        later = self.after(self.marks[-1] if self.marks else None)
+        return next((comment for event, comment in self.bot_comments.items() if event in later), None)
+
+    @cached_property
+    def answers_to_close(self) -> list[TimelineEvent]:
+        return (
+            self.comments_by(*PEOPLE, after=self.pointed_in) if self.closed_by_us and self.pointed_in else []
+        )
 
     @property
     def appealed(self) -> bool:
-        return bool(self.appellants & {self.issue.author, *self.maintainers})
+        allowed = (e for e in self.answers_to_close if e.actor and self.actor(e) is not Actor.OTHER_PERSON)
+        return any(asks_to_reopen(answer.subject) for answer in allowed)
+
+    @property
+    def objection(self) -> TimelineEvent | None:
+        """The last word on an issue that we closed, unless a maintainer had it."""
+        last = self.answers_to_close[-1:]
+        return next((answer for answer in last if self.actor(answer) is not Actor.MAINTAINER), None)
+
+    @cached_property
+    def awaited_labels(self) -> dict[str, TimelineEvent]:
+        """Our labels that wait for the reporter, each with the comment that asked."""
+        replies = self.project.config.replies
+        asked = (
+            (replies.get(name), e) for e, comment in self.bot_comments.items() for name in comment.replies
+        )
+        waiting = {reply.label: event for reply, event in asked if reply and reply.waits and reply.label}
+        return {
+            label: event
+            for label, event in waiting.items()
+            if self.has(label) and self.set_by("labeled", label) is Actor.THE_ACTION
+        }
+
+    @property
+    def answered_labels(self) -> list[str]:
+        return [
+            label
+            for label, asked in self.awaited_labels.items()
+            if self.comments_by(Actor.REPORTER, after=asked) or self.added_at
+        ]
+
+    @property
+    def body_at_last_look(self) -> str:
+        revisions = self.snapshot.revisions
+        earlier = [edit for edit in revisions if self.marks and edit.at < self.marks[-1].at] or revisions[:1]
+        return earlier[-1].body if earlier else self.issue.body
+
+    @cached_property
+    def added_at(self) -> datetime | None:
+        """When the reporter first added real content after the action's last look."""
+        if not self.marks:
+            return None
+        look, issue = self.marks[-1], self.issue
+        later = self.comments_by(Actor.REPORTER, after=look)
+        edits = [e.at for e in self.snapshot.revisions[1:] if e.at >= look.at and e.editor == issue.author]
+        earlier = [event.subject for event in self.comments_by(Actor.REPORTER) if event not in later]
+        known = "\n\n".join([issue.title, self.body_at_last_look, *earlier])
+        added = [
+            *((at, issue.body) for at in edits[:1]),
+            *((e.at, e.subject) for e in later[-_LAST_COMMENTS:]),
+        ]
+        return next((at for at, text in sorted(added) if adds_content(known, text)), None)

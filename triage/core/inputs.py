@@ -5,6 +5,7 @@ import os
 import re
 import zlib
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ def read_text(path: Path, limit: int) -> str:
                 if file.read(1):
                     raise too_large(path, limit)
                 file.seek(0)
-            data = file.read(limit + 1)
+            # In pieces, since one read would reserve the whole limit.
+            data = b"".join(islice(iter(lambda: file.read(MB), b""), limit // MB + 1))
         if len(data) > limit:
             raise too_large(path, limit)
         return data.decode("utf-8-sig")

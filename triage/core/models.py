@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal, get_args
 
@@ -10,6 +10,8 @@ IssueType = Literal["bug", "feature", "docs", "question", "support", "spam"]
 Priority = Literal["p0", "p1", "p2", "p3"]
 TYPES: tuple[IssueType, ...] = get_args(IssueType)
 PRIORITIES: tuple[Priority, ...] = get_args(Priority)
+Relation = Literal["same", "covered", "related", "different"]  # covered: one more symptom of what it tracks
+Alert = Literal["p0", "possible-p0"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,7 @@ class Commit:
 class Similar:
     issue: Issue
     score: float  # 0 to 1; higher is more alike
+    duplicates: int = 0  # how many issues people have merged into it
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +79,7 @@ class LikelyFile:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    similar: tuple[Similar, ...] = ()  # up to ten earlier issues, best first
+    similar: tuple[Similar, ...] = ()  # earlier issues, best first
     files: tuple[LikelyFile, ...] = ()  # up to ten, best first
 
 
@@ -90,25 +93,39 @@ class Verdict:
     why: str = ""
     p0_quotes: tuple[str, str, str] = ("", "", "")  # production, regression, reproducer
     file: str | None = None
-    suspect: int | None = None  # an issue that this one may duplicate
+    suspects: tuple[int, ...] = ()  # issues that this one may duplicate, likeliest first
     extra_labels: tuple[str, ...] = ()
+    replies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class DuplicateVerdict:
-    """The second look at a suspected duplicate."""
+    """The second opinion: which suspect comes nearest, and how near."""
 
-    same: bool
+    original: int
+    relation: Relation
     confidence: float
     why: str = ""
     new_quote: str = ""
     original_quote: str = ""
+    disputed: bool = False  # the reporter says that it is no duplicate
+    related: tuple[int, ...] = ()
+
+    @property
+    def chance(self) -> float:
+        """That the new issue belongs under the original."""
+        return self.confidence if self.relation in ("same", "covered") else 0.0
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """An issue as a judge reads it."""
+
     issue: Issue
-    own_words: str  # the body less template text
+    own_words: str = ""  # the bare words of the body, less template text
+    boilerplate: frozenset[str] = frozenset()  # lines that came with a form
+    comments: tuple[Comment, ...] = ()  # for the issue in hand, only the reporter's
+    merged: tuple[str, ...] = ()  # the titles of the issues that people merged into it
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,32 +138,45 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class Tier:
+    role: str  # why these people, such as "the fallback owner"
+    logins: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Owners:
     """Who could take an issue."""
 
     named: tuple[str, ...] = ()  # as CODEOWNERS spells them
-    tiers: tuple[tuple[str, ...], ...] = ()  # logins: named owners, their teams' members, the fallback
+    tiers: tuple[Tier, ...] = ()  # the first with someone who can be assigned decides
     team_labels: tuple[str, ...] = ()
     why_nobody: str = ""
+    recent: tuple[str, ...] = ()  # who has lately worked on the likely files, most first
+    suggested: str | None = None
 
     @property
     def logins(self) -> list[str]:
-        return list(dict.fromkeys(login for tier in self.tiers for login in tier))
+        return list(dict.fromkeys(login for tier in self.tiers for login in tier.logins))
 
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
     """All that was learned about an issue. It can be saved, and decided on later."""
 
-    issue: Issue  # as it was read
+    report: Report  # as it was read
     evidence: Evidence = Evidence()
     verdict: Verdict | None = None
     comparison: Comparison | None = None
     owners: Owners | None = None
     refusal: str | None = None  # why it goes to a person without a full verdict
 
+    @property
+    def duplicate_chance(self) -> float:
+        return self.comparison.opinion.chance if self.comparison else 0.0
 
-CommentKind = Literal["closed", "duplicate", "regression", "discussed"]
+
+# All but the last point to another issue.
+CommentKind = Literal["closed", "duplicate", "covered", "regression", "fixed", "discussed", "reply"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,22 +184,35 @@ class BotComment:
     """A comment of the action's, as its hidden marker describes it."""
 
     kind: CommentKind
-    original: int
+    original: int = 0
+    replies: tuple[str, ...] = ()  # by their names in the config
+    related: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """The writes for one issue, in the order that they are made."""
+    """The writes for one issue."""
 
     add_labels: tuple[str, ...] = ()
-    native_type: str | None = None  # "" clears it
     remove_labels: tuple[str, ...] = ()
+    native_type: str | None = None  # "" clears it
+    native_priority: str | None = None
     assignee: str | None = None
-    if_not_assigned: tuple[str, ...] = ()  # labels for when GitHub ignores the assignee
+    if_ignored: tuple[str, ...] = ()  # labels for when GitHub ignores the assignee or a label
     comment: str | None = None
     close_as_duplicate_of: int | None = None
     reopen: bool = False
-    mark: str | None = None
+    last_labels: tuple[str, ...] = ()  # these depend on the comment, so they go on with the mark
+    mark: str | None = None  # if it is on already, it comes off and on again, which records another look
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    """The action's own writes that turned out to have come second."""
+
+    labels: tuple[str, ...] = ()
+    assignee: str | None = None
+    comment_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,28 +222,26 @@ class Applied:
     labels_added: tuple[str, ...] = ()
     labels_removed: tuple[str, ...] = ()
     native_type: str | None = None
+    native_priority: str | None = None
     assignee: str | None = None
-    ignored_assignee: str | None = None
-    commented: bool = False
+    ignored: tuple[str, ...] = ()  # what GitHub dropped without an error, in words
+    comment_id: str | None = None
     closed: bool = False
     reopened: bool = False
-
-    @classmethod
-    def as_planned(cls, plan: Plan) -> Applied:
-        return cls(
-            (*plan.add_labels, *([plan.mark] if plan.mark else [])),
-            plan.remove_labels,
-            plan.native_type or None,
-            plan.assignee,
-            commented=plan.comment is not None,
-            closed=plan.close_as_duplicate_of is not None,
-            reopened=plan.reopen,
-        )
+    marked: bool = False
 
     def __add__(self, later: Applied) -> Applied:
-        pairs = zip(astuple(self), astuple(later), strict=True)
+        pairs = ((getattr(self, name), getattr(later, name)) for name in self.__slots__)
         merged: list[Any] = [a + b if isinstance(a, tuple) else b or a for a, b in pairs]
         return Applied(*merged)
+
+    def less(self, withdrawn: Withdrawal) -> Applied:
+        return replace(
+            self,
+            labels_added=tuple(name for name in self.labels_added if name not in withdrawn.labels),
+            assignee=None if withdrawn.assignee else self.assignee,
+            comment_id=None if withdrawn.comment_id else self.comment_id,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,6 +254,6 @@ class Usage:
     cost: float | None = 0.0  # US dollars; None when a model's price is unknown
 
     def __add__(self, other: Usage) -> Usage:
-        pairs = zip(astuple(self), astuple(other), strict=True)
+        pairs = ((getattr(self, name), getattr(other, name)) for name in self.__slots__)
         sums: list[Any] = [None if None in pair else sum(pair) for pair in pairs]
         return Usage(*sums)

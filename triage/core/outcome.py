@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
-from triage.core.models import CommentKind, Evidence, IssueType, Priority, Usage
+from triage.core.models import Alert, CommentKind, Evidence, IssueType, Priority, Relation, Usage
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,26 +15,39 @@ class Record:
     title: str
     type: IssueType | None = None
     priority: Priority | None = None
+    judged_type: IssueType | None = None
+    judged_priority: Priority | None = None
     confidence: float | None = None
+    look: int = 1
+    alert: Alert | None = None
     similar: Sequence[int] = ()
     files: Sequence[str] = ()
     file: str | None = None
     labels_added: Sequence[str] = ()
     labels_removed: Sequence[str] = ()
     native_type: str | None = None
+    native_priority: str | None = None
     owners: Sequence[str] = ()
     assignee: str | None = None
+    suggested_owner: str | None = None
     needs_person: bool = False
     suspect: int | None = None
+    relation: Relation | None = None
     duplicate_confidence: float | None = None
     kept_open_by: Sequence[str] = ()
     duplicate_of: int | None = None
     comment: CommentKind | None = None
+    replies: Sequence[str] = ()
+    related: Sequence[int] = ()
+    comment_text: str | None = None
     closed: bool = False
     reopened: bool = False
+    objection: bool = False
     reasons: Mapping[str, str] = field(default_factory=dict)
     usage: Usage = field(default_factory=Usage)
-    evidence: Evidence = field(default_factory=Evidence)  # for reports; not part of the JSON form
+    # For reports, and not part of the JSON form:
+    evidence: Evidence = field(default_factory=Evidence)
+    created_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +64,8 @@ class Outcome:
     usage: Usage = field(default_factory=Usage)
     bad_input: bool = False
     dry_run: bool = False
+    advice: tuple[str, ...] = ()  # what to do next
+    beyond_sweeps: bool = False  # the next sweep will not take what is left, so `advice` says how
 
     @classmethod
     def total(cls, parts: Sequence["Outcome"]) -> "Outcome":
@@ -64,6 +80,8 @@ class Outcome:
             sum((part.usage for part in parts if part.usage.calls), Usage()),
             any(part.bad_input for part in parts),
             any(part.dry_run for part in parts),
+            tuple(advice for part in parts for advice in part.advice),
+            any(part.beyond_sweeps for part in parts),
         )
 
     def __add__(self, other: "Outcome") -> "Outcome":

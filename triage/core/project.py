@@ -1,12 +1,15 @@
 """All that the policy knows of the repository."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from triage.core.bookmark import Bookmark
 from triage.core.codeowners import CodeOwners
 from triage.core.config import Config
 from triage.core.labels import Vocabulary
-from triage.core.snapshots import Repository
+from triage.core.logins import looks_automated
+from triage.core.snapshots import Label, Repository
 
 
 @dataclass(frozen=True)
@@ -21,3 +24,44 @@ class Project:
     @cached_property
     def codeowners(self) -> CodeOwners:
         return CodeOwners(self.repository.codeowners)
+
+    @cached_property
+    def form_stamps(self) -> frozenset[tuple[str, str]]:
+        """What the forms put on a new issue: the kind of event, and its subject, case-folded."""
+        stamps = []
+        for form in self.repository.forms:
+            stamps += [("labeled", name) for name in form.labels]
+            stamps += [("assigned", login) for login in form.assignees]
+            stamps += [("typed", form.native_type)] if form.native_type else []
+        return frozenset((kind, subject.casefold()) for kind, subject in stamps)
+
+    @cached_property
+    def form_text(self) -> frozenset[str]:
+        return frozenset(line for form in self.repository.forms for line in form.text)
+
+    @cached_property
+    def configured_labels(self) -> frozenset[str]:
+        """The labels that the config lets the action write beside those with a role, case-folded."""
+        others = [team.label for team in self.config.teams.values()]
+        others += [reply.label for reply in self.config.replies.values()]
+        return frozenset(map(str.casefold, (*self.labels.extra, *filter(None, others))))
+
+    @cached_property
+    def mark_label(self) -> Label | None:
+        """None before the first run, or after something deleted it."""
+        wanted = self.labels.mark.casefold()
+        return next((label for label in self.repository.labels if label.name.casefold() == wanted), None)
+
+    @property
+    def bookmark(self) -> Bookmark:
+        return Bookmark.read(self.mark_label.description if self.mark_label else "")
+
+    def is_automation(self, login: str) -> bool:
+        return looks_automated(login) or login.casefold() in map(str.casefold, self.config.robots)
+
+    def with_labels(self, archived: Collection[str] = (), uses: Mapping[str, int] | None = None) -> "Project":
+        """With what has been learned of its labels since it was read."""
+        known = {label.name: label for label in self.repository.labels}
+        known |= {name: replace(known.get(name, Label(name)), archived=True) for name in archived}
+        known |= {name: replace(known[name], uses=count) for name, count in (uses or {}).items()}
+        return Project(replace(self.repository, labels=tuple(known.values())), self.config)

@@ -121,6 +121,8 @@ class Settings(BaseModel):
     config: str | None = None
     cache_dir: Path | None = None
     run_url: str | None = None
+    workflow: str | None = None  # its path in the repository
+    digest: bool = False
 
     github_token: Secret | None = None
     github_api_url: Url = "https://api.github.com"
@@ -163,7 +165,7 @@ class Settings(BaseModel):
             first = error.errors()[0]
             name = str(first["loc"][0])
             shown = "" if name in SECRETS or name.endswith("_url") else f" ({first['input']!s:.60})"
-            label = name.replace("_", "-") if str(given.get(name) or "").strip() else ENVIRONMENT[name][0]
+            label = name.replace("_", "-") if name in _merged(given, {}) else ENVIRONMENT[name][0]
             problem = first["msg"].removeprefix("Value error, ")
             problem = "expected true or false" if first["type"] == "bool_parsing" else problem
             raise FixInput(f"`{label}` is not valid{shown}: {problem}.") from None

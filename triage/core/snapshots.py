@@ -14,12 +14,14 @@ EventKind = Literal[
     "unlabeled",
     "typed",
     "untyped",
+    "prioritised",  # in the Priority field
+    "unprioritised",
     "assigned",
     "unassigned",
     "commented",
     "renamed",
     "milestoned",
-    "linked",  # to a pull request that will close it
+    "linked",  # to a pull request that will close it, a parent, a sub-issue or a blocker
     "marked_duplicate",
     "unmarked_duplicate",
     "closed",
@@ -27,12 +29,27 @@ EventKind = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+# Some Enterprise Servers lack the duplicate close, and some read it back as "not planned".
+OUR_CLOSE_REASONS = ("duplicate", "not_planned")
+
+
+@dataclass(frozen=True, slots=True, eq=False)  # two alike are still two events
 class TimelineEvent:
     kind: EventKind
     at: datetime
     actor: str  # an app's login ends in "[bot]"; a deleted account is ""
-    subject: str = ""  # the label, type, assignee or comment
+    subject: str = (
+        ""  # the label, type, priority, assignee or comment; or the title of an issue merged into it
+    )
+    id: str = ""
+    hidden: bool = False  # a comment that a maintainer has minimised
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    at: datetime
+    editor: str
+    body: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +77,9 @@ class Snapshot(Listing):
     id: str = ""
     assignees: tuple[str, ...] = ()
     locked: bool = False
+    native_priority: str | None = None
     edited_at: datetime | None = None
+    revisions: tuple[Revision, ...] = ()  # the latest versions of the body, oldest first
     reactors: tuple[str, ...] = ()
     insiders: frozenset[str] = frozenset()  # those who wrote here and are shown as belonging to the project
 
@@ -83,6 +102,9 @@ class IssueSummary:
     is_open: bool
     close_reason: str | None
     labels: tuple[str, ...]
+    closed_at: datetime | None = None
+    added_to: bool = False  # it has a comment, or was edited
+    id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,9 +156,10 @@ class Repository:
     codeowners: str | None = None
     forms: tuple[Form, ...] = ()
     native_priorities: tuple[str, ...] = ()  # the options of the Priority field, in the organisation's order
-    form_labels: frozenset[str] = frozenset()  # declared by issue templates; case-folded
-    form_types: frozenset[str] = frozenset()
-    our_close_reasons: tuple[str, ...] = ("duplicate",)
+    workflow: str | None = None  # the text of the workflow that is running
+    released_at: datetime | None = None  # the latest release
     id: str = ""
     head: str | None = None  # the default branch's commit
     native_type_ids: Mapping[str, str] = field(default_factory=dict)
+    priority_field_id: str = ""
+    native_priority_ids: Mapping[str, str] = field(default_factory=dict)

@@ -1,10 +1,8 @@
-"""Brings a tracker's issues into the index, as far as the run can afford."""
+"""Brings a tracker's issues into the index, as far as the run can afford, and drops the vanished."""
 
-from __future__ import annotations
-
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Protocol
 
@@ -15,16 +13,16 @@ from triage.core.models import Issue
 from triage.core.progress import Advance, ShowProgress
 from triage.core.project import Project
 from triage.core.snapshots import Listing, Page
-from triage.core.text import visible
 from triage.evidence.issues.index import IssueIndex
 from triage.flow.cache import Cache, Progress
 from triage.tracker.github.reader import GitHub
 
-SINGLE_RUN_PAGES = 4
+SINGLE_RUN_PAGES = 5
 SWEEP_PAGES = 150  # 15,000 issues, for 300 of the hour's 1,000 points
 SWEEP_SHARE_OF_TIME = 1 / 3
-SEARCH_WORDS = 6  # GitHub allows five ORs
 OVERLAP = timedelta(minutes=1)  # an update may show up in lists a moment after its time stamp
+ROLL_CALL_SWEEPS = 5  # a working week
+ROLL_CALL_STEP = 1000
 
 
 class Archive(Protocol):
@@ -36,7 +34,10 @@ class Archive(Protocol):
     def covering(self, issue: Issue) -> IssueIndex:
         """An index of the issues before this one, or of as many as the run can afford."""
 
-    def forget(self, number: int) -> None: ...
+    def confirm(self, shown: Sequence[int], fixed: Sequence[int] = ()) -> bool:
+        """Whether all are still there. Those that are not leave the index. The fixes are read on the way."""
+
+    def forget(self, numbers: Iterable[int]) -> None: ...
 
     @property
     def searched(self) -> tuple[int, int] | None:
@@ -44,6 +45,8 @@ class Archive(Protocol):
 
 
 class FileArchive:
+    """A file is history: nothing in it goes away."""
+
     def __init__(self, issues: Sequence[Issue]) -> None:
         self._issues = issues  # oldest first
         self.index = IssueIndex()
@@ -53,8 +56,11 @@ class FileArchive:
         self.index.add(self._issues[len(self.index) : earlier])
         return self.index
 
-    def forget(self, number: int) -> None:
-        """A file is history: nothing in it goes away."""
+    def confirm(self, shown: Sequence[int], fixed: Sequence[int] = ()) -> bool:
+        return True
+
+    def forget(self, numbers: Iterable[int]) -> None:
+        pass
 
     @property
     def searched(self) -> tuple[int, int] | None:
@@ -65,30 +71,30 @@ def changed_since(progress: Progress) -> datetime | None:
     return progress.newest and progress.newest - OVERLAP
 
 
+@dataclass(frozen=True)
+class Budget:
+    pages: int
+    reserve: int  # points of the rate limit to leave
+    deadline: Deadline
+
+
 class GitHubArchive:
     """It reads what changed since the cache was saved, and then older issues."""
 
     def __init__(
-        self,
-        github: GitHub,
-        cache: Cache,
-        project: Project,
-        deadline: Deadline,
-        pages: int,
-        reserve: int,
-        show: ShowProgress,
+        self, github: GitHub, cache: Cache, project: Project, budget: Budget, show: ShowProgress
     ) -> None:
         self._github = github
         self._cache = cache
         self._project = project
-        self._deadline = deadline
-        self._pages_left = pages
-        self._reserve = reserve
-        self._first_page = github.first_page if cache.belongs_to(github.repository.id, github.now()) else None
+        self._budget = budget
+        self._show = show
+        self._pages_left = budget.pages
         self._total: int | None = None
         self._whole = False
         self._fault: RetryLater | None = None
-        self._show = show
+        self._seen: set[int] = set()  # in this run, so certainly still there
+        self._searched_for: set[str] = set()
 
     @property
     def index(self) -> IssueIndex:
@@ -102,12 +108,19 @@ class GitHubArchive:
 
     def covering(self, issue: Issue) -> IssueIndex:
         self.update()
-        if not self._whole and (words := _search_words(issue.title)):
-            self._add(self._github.search(words))
+        if not self._whole and issue.title not in self._searched_for:
+            self._add(self._github.search(issue.title))
+            self._searched_for.add(issue.title)
         return self.index
 
-    def forget(self, number: int) -> None:
-        self.index.remove([number])
+    def confirm(self, shown: Sequence[int], fixed: Sequence[int] = ()) -> bool:
+        gone = self._github.look_up(fixed, [number for number in shown if number not in self._seen])
+        self._seen.update(shown)
+        self.forget(gone)
+        return not gone
+
+    def forget(self, numbers: Iterable[int]) -> None:
+        self._cache.forget(set(numbers))
 
     def update(self) -> None:
         """Runs once. A failure is kept, so that no issue is judged against a search that did not happen."""
@@ -120,12 +133,28 @@ class GitHubArchive:
         if self._fault:
             raise self._fault
 
+    def call_the_roll(self) -> None:
+        """No list shows a deleted or transferred issue. Unless the counts agree, ask by number."""
+        progress, index = self._cache.progress, self.index
+        numbers = sorted({*index.slots, *progress.closed_by_us} - self._seen, reverse=True)
+        share = max(len(numbers) // ROLL_CALL_SWEEPS + 1, ROLL_CALL_STEP)
+        due = [number for number in numbers if number < (progress.called_down_to or number + 1)] or numbers
+        for at in range(0, min(share, len(due)), ROLL_CALL_STEP):
+            if self._whole and len(index) + len(progress.closed_by_us) == self._total:
+                progress.called_down_to = None
+                return
+            if not self._github.has_points(self._budget.reserve) or not self._budget.deadline.left:
+                return
+            batch = due[at : at + ROLL_CALL_STEP]
+            self.confirm(batch)
+            progress.called_down_to = batch[-1]
+
+    def _affordable(self) -> bool:
+        in_time = self._budget.deadline.within(SWEEP_SHARE_OF_TIME)
+        return self._pages_left > 0 and in_time and self._github.has_points(self._budget.reserve)
+
     def _update(self, advance: Advance) -> None:
         progress = self._cache.progress
-
-        def affordable() -> bool:
-            in_time = self._deadline.within(SWEEP_SHARE_OF_TIME)
-            return self._pages_left > 0 and in_time and self._github.has_points(self._reserve)
 
         def take(page: Page) -> Page:
             self._pages_left -= 1
@@ -134,31 +163,39 @@ class GitHubArchive:
             advance(min(len(self.index), page.total), page.total)
             return page
 
-        since = changed_since(progress)
-        page = take(self._first_page or self._github.page(since, None))
+        since, read_ahead = (
+            changed_since(progress),
+            None if self._cache.was_emptied else self._github.first_page,
+        )
+        page = take(read_ahead or self._github.page(since, None))
         newest = page.newest or progress.newest
         if since is None:
             progress.cursor, progress.complete = page.cursor, page.cursor is None
         else:
-            while page.cursor and affordable():
+            while page.cursor and self._affordable():
                 page = take(self._github.page(since, page.cursor))
             if page.cursor:  # too much changed to catch up with: leave it to a run with more to spend
-                if self._first_page is None:
-                    self._cache.progress = Progress()
+                self._cache.progress = progress if read_ahead else Progress()
                 return
         progress.newest = newest
-        while not progress.complete and affordable():
+        if read_ahead and not progress.complete and page.total - len(self.index) > 100 * self._pages_left:
+            # All cannot be read, and most originals are open: recently active, or much discussed.
+            cursors: dict[bool, str | None] = {False: "", True: ""}
+            while cursors[False] is not None and self._affordable():
+                discussed = cursors[False] != "" and cursors[True] == ""
+                cursors[discussed] = take(
+                    self._github.open_issues(discussed, cursors[discussed] or None)
+                ).cursor
+        while not progress.complete and self._affordable():
             page = take(self._github.page(None, progress.cursor))
             progress.cursor, progress.complete = page.cursor, page.cursor is None
         self._whole = progress.complete
 
     def _add(self, listings: Iterable[Listing]) -> None:
-        found = [Authorship(listing, self._project) for listing in listings]
+        found = {listing.issue.number: Authorship(listing, self._project) for listing in listings}
         # A duplicate that we closed is no evidence: its original stands for it.
-        self.index.remove(each.issue.number for each in found if each.closed_by_us)
-        self.index.add(each.as_people_left_it() for each in found if not each.closed_by_us)
-
-
-def _search_words(title: str) -> list[str]:
-    words = dict.fromkeys(word[:30] for word in re.findall(r"[^\W_]{2,}", visible(title).lower()))
-    return sorted(words, key=len, reverse=True)[:SEARCH_WORDS]
+        ours = {number for number, each in found.items() if each.closed_by_us}
+        self._seen.update(found)
+        self._cache.progress.closed_by_us = self._cache.progress.closed_by_us.difference(found) | ours
+        self.index.remove(ours)
+        self.index.add(each.as_people_left_it() for number, each in found.items() if number not in ours)

@@ -1,6 +1,6 @@
 """Is it drifting? Finds the recent decisions that people changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 
 from triage.core.history import History
@@ -12,15 +12,20 @@ MAX_ISSUES = 600  # the most recent; 20 points of the rate limit
 
 
 def audit(tracker: Tracker, project: Project, since: datetime) -> Audit:
-    result = Audit()
     marked = [summary.number for summary in tracker.survey(since) if project.labels.has_mark(summary.labels)]
-    for number, snapshot in tracker.read(marked[-MAX_ISSUES:]).items():
-        history = History(snapshot, project)
+    return audit_of((History(found, project) for found in tracker.read(marked[-MAX_ISSUES:]).values()), since)
+
+
+def audit_of(histories: Iterable[History], since: datetime) -> Audit:
+    result = Audit()
+    for history in histories:
         if history.marked_at and history.marked_at >= since:
             for kind, decided, now in _decisions(history):
                 result.decisions[kind] += 1
                 if now != decided:
-                    result.corrections.append(Correction(number, history.issue.title, kind, decided, now))
+                    result.corrections.append(
+                        Correction(history.issue.number, history.issue.title, kind, decided, now)
+                    )
     return result
 
 
@@ -43,6 +48,6 @@ def _decisions(history: History) -> Iterator[tuple[str, str, str]]:
             assignee,
             assignee if assignee in snapshot.assignees else ", ".join(snapshot.assignees) or "nobody",
         )
-    if history.we_closed_at and history.bot_comment:
-        closed = f"duplicate of #{history.bot_comment.original}"
+    if history.we_closed_at and history.pointer:
+        closed = f"duplicate of #{history.pointer.original}"
         yield "close", closed, "reopened" if history.reopened else closed

@@ -22,6 +22,9 @@ class Progress(BaseModel):
     newest: AwareDatetime | None = None  # every change up to here is in
     cursor: str | None = None  # where the walk to older issues goes on
     complete: bool = False
+    closed_by_us: set[int] = set()  # left out of the index, but counted
+    called_down_to: int | None = None  # where the roll call goes on
+    start: AwareDatetime | None = None  # in case the mark label is deleted
 
 
 class _Manifest(BaseModel):
@@ -35,6 +38,8 @@ class Cache:
     def __init__(self, directory: Path | None, key: str) -> None:
         self.progress = Progress()
         self.problem: str | None = None
+        self.was_emptied = False  # after `progress` had been read
+        self._forgot = False
         self._repository_id: str | None = None
         self._folder: Path | None = None
         self._lock: BaseFileLock | None = None
@@ -91,14 +96,14 @@ class Cache:
                 sums[path.relative_to(self._folder).as_posix()] = checksum
         return sums
 
-    def belongs_to(self, repository_id: str, now: datetime) -> bool:
+    def claim(self, repository_id: str, now: datetime) -> None:
         """Empties a cache that a namesake left, or that claims to know the future."""
         future = self.progress.newest is not None and (self.progress.newest - now).days > 0
         ours = self._repository_id in (None, repository_id) and not future
         if not ours:
             self._empty()
+            self.was_emptied = True
         self._repository_id = repository_id
-        return ours
 
     @property
     def index(self) -> IssueIndex:
@@ -106,9 +111,15 @@ class Cache:
             self._index = IssueIndex(self._folder and self._folder / "index")
         return self._index
 
+    def forget(self, numbers: set[int]) -> None:
+        """For issues that are gone. The cache is then saved, whatever kind of run this is."""
+        self.index.remove(numbers)
+        self.progress.closed_by_us -= numbers
+        self._forgot |= bool(numbers)
+
     def close(self, save: bool) -> None:
         """Unsaved, the folder stays as it was. A save that fails leaves wrong checksums, and so no cache."""
-        if save and self._index is not None and self._folder and self._repository_id:
+        if (save or self._forgot) and self._index is not None and self._folder and self._repository_id:
             with suppress(OSError, sqlite3.Error):
                 self._index.close()
                 manifest = _Manifest(
@@ -119,7 +130,5 @@ class Cache:
                 )
                 (self._folder / "manifest.json").unlink(missing_ok=True)
                 (self._folder / "manifest.json").write_text(manifest.model_dump_json())
-                for path in self._folder.rglob("*"):  # the container is root; the step that saves is not
-                    path.chmod(0o755 if path.is_dir() else 0o644)
         if self._lock:
             self._lock.release()

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from datetime import datetime
 
 from triage.core.authorship import Authorship
+from triage.core.comments import read_marker
 from triage.core.models import Issue
 from triage.core.progress import Advance, ShowProgress
 from triage.core.project import Project
 from triage.core.snapshots import Page
 from triage.tracker.file.format import TrackerFile
-from triage.tracker.github.reader import FIXES_BATCH, GitHub
+from triage.tracker.github.lookups import FIXES_BATCH
+from triage.tracker.github.reader import GitHub
 
 
 def download(
@@ -39,4 +41,15 @@ def download(
         for done in range(0, len(fixed), FIXES_BATCH):
             advance(done, len(fixed))
             file.fixes |= github.fixes(fixed[done : done + FIXES_BATCH])
+    with show("Reading comments") as advance:
+        for done, (number, inside, thread) in enumerate(github.threads(sorted(issues, reverse=True))):
+            advance(done, len(issues))
+            file.by_maintainers.update([number] if inside else [])
+            # The marker also finds the action's comments under a personal token.
+            if said := tuple(
+                c for c in thread if not (project.is_automation(c.author) or read_marker(c.body))
+            ):
+                file.comments[number] = said
+            if not affordable():
+                break
     return file, first.total

@@ -1,47 +1,68 @@
 """Makes an issue's record from what was learned, decided and really written."""
 
+from triage.core.comments import shown_text
 from triage.core.models import Applied, Assessment, Usage
 from triage.core.outcome import Record
 from triage.policy.decide import Decision
+from triage.policy.situation import Situation
+
+RECORDED_SIMILAR = 10
 
 
-def record_of(assessment: Assessment, decision: Decision, applied: Applied, usage: Usage) -> Record:
-    verdict, comparison, resolution = assessment.verdict, assessment.comparison, decision.resolution
-    opinion = comparison.opinion if comparison else None
+def record_of(
+    situation: Situation, assessment: Assessment, decision: Decision, applied: Applied, usage: Usage
+) -> Record:
+    history, verdict, resolution = situation.history, assessment.verdict, decision.resolution
+    opinion = assessment.comparison.opinion if assessment.comparison else None
+    comment = decision.comment if applied.comment_id else None
     reasons = {
         "verdict": verdict.why if verdict else None,
         "duplicate": opinion.why if opinion else None,
         "refusal": assessment.refusal,
         **decision.reasons,
+        "ignored": " ".join(f"GitHub ignored {what}." for what in applied.ignored) or None,
     }
-    if ignored := applied.ignored_assignee:
-        reasons["owner"] = (
-            f"GitHub ignored the assignment of {ignored}. Check their access to the repository."
-        )
-    closed_before = resolution.close and not decision.plan.close_as_duplicate_of
+    if decision.plan.assignee and not applied.assignee:
+        reasons["owner"] = None
+    closed_before = resolution.close and not decision.plan.close_as_duplicate_of and not history.marked
+    owners = assessment.owners
     return Record(
-        assessment.issue.number,
-        assessment.issue.title,
+        history.issue.number,
+        history.issue.title,
         decision.type,
         decision.priority,
+        judged_type=verdict.type if verdict else None,
+        judged_priority=verdict.priority if verdict else None,
         confidence=verdict.confidence if verdict else None,
-        similar=[similar.issue.number for similar in assessment.evidence.similar],
+        look=max(len(history.marks), history.marked) + 1,
+        alert=decision.alert,
+        similar=[similar.issue.number for similar in assessment.evidence.similar[:RECORDED_SIMILAR]],
         files=[file.path for file in assessment.evidence.files],
         file=verdict.file if verdict else None,
         labels_added=applied.labels_added,
         labels_removed=applied.labels_removed,
         native_type=applied.native_type,
+        native_priority=applied.native_priority,
         owners=decision.owners,
         assignee=applied.assignee,
-        needs_person=decision.needs_person or ignored is not None,
-        suspect=comparison.original.issue.number if comparison else None,
-        duplicate_confidence=(opinion.confidence if opinion.same else 0.0) if opinion else None,
+        suggested_owner=owners.suggested
+        if owners and decision.needs_person and not applied.assignee
+        else None,
+        needs_person=decision.needs_person or bool(applied.ignored),
+        suspect=opinion.original if opinion else None,
+        relation=opinion.relation if opinion else None,
+        duplicate_confidence=opinion.chance if opinion else None,
         kept_open_by=resolution.kept_open_by,
         duplicate_of=resolution.original,
-        comment=resolution.comment.kind if resolution.comment and applied.commented else None,
+        comment=comment.kind if comment else None,
+        replies=comment.replies if comment else (),
+        related=comment.related if comment else (),
+        comment_text=shown_text(decision.plan.comment or "") if comment else None,
         closed=applied.closed or closed_before,
         reopened=applied.reopened,
+        objection="objection" in decision.reasons,
         reasons={part: reason for part, reason in reasons.items() if reason is not None},
         usage=usage,
         evidence=assessment.evidence,
+        created_at=history.issue.created_at,
     )

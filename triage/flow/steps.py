@@ -2,69 +2,54 @@
 
 from dataclasses import dataclass
 
-from triage.core.errors import ReadAgain, RetryLater, SkipIssue, StopRun
+from triage.core.errors import RetryLater, SkipIssue, StopRun
 from triage.core.history import History
-from triage.core.models import Applied, Assessment
+from triage.core.models import Assessment, Report
 from triage.core.outcome import Outcome
 from triage.core.waiting import MY_TURN, Waiting
+from triage.flow.apply import Applier
 from triage.flow.assess import Assessor
 from triage.flow.record import record_of
 from triage.flow.refresh import Refresher
 from triage.judges.meter import Meter
 from triage.policy.decide import Decision, decide
-from triage.policy.due import needs_verdict, why_not_due
-from triage.tracker.base import Writer
-
-READS = 3  # a write that had to wait is decided again
+from triage.policy.situation import Situation, is_outdated
+from triage.policy.states import State, is_taken_up, needs_verdict, state_of
 
 
 @dataclass(frozen=True)
 class Steps:
     assessor: Assessor
     refresher: Refresher
-    writer: Writer
+    applier: Applier
     meter: Meter
-    named: bool  # issues that were asked for by number get a verdict even if they need none
 
     def triage(self, due: History) -> Waiting[Outcome]:
         assessment, failures = yield from self._assess(due)
         yield MY_TURN
-        if assessment.verdict and assessment.verdict.suspect in self.refresher.closed:
-            # Its twin was closed while it was being judged. Look again, to find the twin's original.
-            assessment, failures = yield from self._assess(due)
-        decision, applied = self.decide_and_apply(due, assessment)
-        record = record_of(assessment, decision, applied, self.meter.of(due.issue.number))
+        situation, fresh = self.refresher.refresh(due, assessment)
+        if not failures and is_outdated(assessment, situation, self.refresher.closed):
+            assessment, failures = yield from self._assess(situation.history)
+            situation, fresh = self.refresher.refresh(due, assessment)
+        decision, applied = self.applier.carry_out(situation, fresh, assessment, _decide_if_due)
+        record = record_of(situation, assessment, decision, applied, self.meter.of(due.issue.number))
         return Outcome(records=(record,), failures=failures)
 
-    def decide_and_apply(self, due: History, assessment: Assessment) -> tuple[Decision, Applied]:
-        """Gives the decision that led to the first write, and all that was written."""
-        applied, reads = Applied(), 0
-        while True:
-            situation, fresh = self.refresher.refresh(due, assessment)
-            if not (self.named or due.closed_by_us or applied.closed) and (
-                reason := why_not_due(situation.history, situation.start)
-            ):
-                raise SkipIssue(reason)
-            decision = decide(situation, assessment)
-            if applied == Applied():
-                first = decision
-            try:
-                for written in self.writer.apply(decision.plan, fresh):
-                    applied += written
-                    self.refresher.remember(due.issue, written)
-                return first, applied
-            except ReadAgain:
-                if (reads := reads + 1) == READS:
-                    raise
-
-    def _assess(self, due: History) -> Waiting[tuple[Assessment, dict[int, str]]]:
+    def _assess(self, history: History) -> Waiting[tuple[Assessment, dict[int, str]]]:
         """An appeal goes ahead even if the model fails, and the failure is reported beside it."""
-        only_the_mark = due.closed_by_us and not due.appealed
-        if only_the_mark or not (self.named or needs_verdict(due)):
-            return Assessment(due.issue), {}
+        scope, unjudged = self.refresher.scope, Assessment(Report(history.issue))
+        state = state_of(history, scope)
+        if not needs_verdict(history, state, scope):
+            return unjudged, {}
         try:
-            return (yield from self.assessor.assess(due, without=self.refresher.closed)), {}
+            return (yield from self.assessor.assess(history, without=self.refresher.closed)), {}
         except (RetryLater, StopRun) as fault:
-            if not due.appealed:
+            if state is not State.APPEALED:
                 raise
-            return Assessment(due.issue), {due.issue.number: f"It is reopened, but has no owner. {fault}"}
+            return unjudged, {history.issue.number: f"It is reopened, but has no owner. {fault}"}
+
+
+def _decide_if_due(situation: Situation, assessment: Assessment) -> Decision:
+    if not is_taken_up(situation.state, situation.scope):
+        raise SkipIssue(situation.state.value)
+    return decide(situation, assessment)

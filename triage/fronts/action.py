@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from triage.commands.audit import audit
@@ -18,9 +18,12 @@ from triage.core.errors import FixInput, TriageError
 from triage.core.outcome import Outcome
 from triage.core.settings import Secrets, Settings
 from triage.fronts.event import BUTTON_INPUTS, WorkflowEvent
-from triage.report.document import Block, Paragraph, with_code
-from triage.report.markdown import render_markdown
-from triage.report.text import no_commands, one_line, record_fields, safe_json
+from triage.fronts.outputs import outputs
+from triage.fronts.ownership import hand_back
+from triage.fronts.process import lack_of_resources
+from triage.fronts.runner import Runner
+from triage.report.document import Paragraph, with_code
+from triage.report.text import safe_json
 
 INPUTS = (
     *("command", "issue", "since", "last", "dry_run", "max_issues", "time_limit", "config", "cache_dir"),
@@ -29,33 +32,6 @@ INPUTS = (
     *("anthropic_service_account_id", "anthropic_workspace_id", "aws_region", "bedrock_api_key"),
     *("vertex_region", "vertex_project_id", "vertex_access_token", "foundry_resource", "foundry_api_key"),
 )
-
-
-class Runner:
-    """Speaks the runner's protocols. Nothing that it is given can become a workflow command."""
-
-    def __init__(self, environment: Mapping[str, str], hide: Callable[[str], str]) -> None:
-        self._environment = environment
-        self.hide = hide
-
-    def log(self, text: str) -> None:
-        print(no_commands(one_line(self.hide(text))), flush=True)
-
-    def annotate(self, level: str, text: str) -> None:
-        print(f"::{level}::{no_commands(one_line(self.hide(text))).replace('%', '%25')}", flush=True)
-
-    def summarise(self, blocks: list[Block]) -> None:
-        self._append("GITHUB_STEP_SUMMARY", render_markdown(blocks, self.hide))
-
-    def output(self, values: Mapping[str, object]) -> None:
-        """Each value is one line, so none needs a delimiter."""
-        lines = (f"{name}={'' if value is None else value}\n" for name, value in values.items())
-        self._append("GITHUB_OUTPUT", self.hide("".join(lines)))
-
-    def _append(self, variable: str, text: str) -> None:
-        if path := self._environment.get(variable):
-            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
-                file.write(text)
 
 
 def main(environment: Mapping[str, str], deadline: Deadline) -> int:
@@ -71,6 +47,9 @@ def main(environment: Mapping[str, str], deadline: Deadline) -> int:
         runner.summarise([Paragraph(with_code(str(error)), "error")])
         return error.exit_status
     except Exception as error:
+        if shortage := lack_of_resources(error):
+            runner.annotate("error", shortage)
+            return 1
         # Its text may hold a secret or a reporter's words, so it is not left to Python to print.
         for line in traceback.format_exc().splitlines():
             runner.log(line)
@@ -92,6 +71,8 @@ def _settings(given: dict[str, str], event: WorkflowEvent, environment: Mapping[
         raise FixInput("GITHUB_REPOSITORY is not set. Outside GitHub Actions, use the `triage` command.")
     if (server := environment.get("GITHUB_SERVER_URL")) and (run_id := environment.get("GITHUB_RUN_ID")):
         values["run_url"] = f"{server}/{repository}/actions/runs/{run_id}"
+    if workflow := re.search(r"/(\.github/workflows/[^@]+)@", environment.get("GITHUB_WORKFLOW_REF", "")):
+        values["workflow"] = workflow[1]
     settings = Settings.load(values, environment)
     if settings.command == "backtest" and not settings.last:
         return settings.model_copy(update={"provider": "local"})  # free, unless `last` asks for Claude
@@ -108,8 +89,10 @@ def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
     settings = wiring.settings
     trigger = event.trigger(settings.issue)
     if trigger is None:
-        runner.log("The comment is not a `/reopen` on an issue, so there is nothing to do.")
+        runner.log("The comment is not a person's on an issue, so there is nothing to do.")
         return 0
+    if settings.cache_dir:
+        wiring.cleanup.callback(_hand_back_cache, settings.cache_dir)  # the first in runs last
     with wiring.cleanup:
         if settings.command == "run":
             if settings.provider == "local":
@@ -122,7 +105,8 @@ def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
         outcome = result.outcome
         if settings.command == "run":
             _log_decisions(outcome, runner)
-            runner.output(_outputs(outcome, single=len(trigger.numbers) == 1))
+            saved = runner.leave_file("records.json", safe_json(list(result.rows)) + "\n")
+            runner.output(outputs(outcome, saved, single=len(trigger.numbers) == 1))
         for error in [
             *outcome.errors,
             *(f"#{number}: {fault}" for number, fault in outcome.failures.items()),
@@ -130,8 +114,15 @@ def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
             runner.annotate("error", error)
         for warning in outcome.warnings:
             runner.annotate("warning", warning)
+        for advice in outcome.advice:
+            runner.log(advice)
         runner.summarise(result.report())
     return outcome.exit_status
+
+
+def _hand_back_cache(directory: Path) -> None:
+    if ours := sorted(directory.glob("issues-*")):
+        hand_back([*ours, *(path for folder in ours for path in folder.rglob("*"))])
 
 
 def _log_decisions(outcome: Outcome, runner: Runner) -> None:
@@ -149,22 +140,3 @@ def _log_decisions(outcome: Outcome, runner: Runner) -> None:
         runner.log(f"#{number} was skipped: {reason}.")
     counts = f"{len(outcome.records)} triaged, {len(outcome.failures)} failed, {len(outcome.left)} left"
     runner.log(counts + (" (dry run: nothing was written)." if outcome.dry_run else "."))
-
-
-def _outputs(outcome: Outcome, single: bool) -> dict[str, object]:
-    values: dict[str, object] = {
-        "records": safe_json([record_fields(record) for record in outcome.records]),
-        "triaged": len(outcome.records),
-        "closed": sum(record.closed for record in outcome.records),
-        "failed": len(outcome.failures),
-        "left": len(outcome.left),
-    }
-    for record in outcome.records if single else ():
-        values |= {
-            "type": record.type,
-            "priority": record.priority,
-            "owners": " ".join(owner for owner in record.owners if re.fullmatch(r"[\w@./+-]+", owner)),
-            "assignee": record.assignee,
-            "duplicate-of": record.duplicate_of,
-        }
-    return values

@@ -60,6 +60,12 @@ def run(
     apply: Annotated[
         bool, typer.Option("--apply", help="Write to the repository, and post to Slack.")
     ] = False,
+    digest: Annotated[
+        bool,
+        typer.Option(
+            "--digest", help="Post the whole digest to Slack: all since the last, and what still waits."
+        ),
+    ] = False,
     since: Annotated[
         str | None, _option("WHEN", "Sweep issues updated since then: 48h, 7d, 2027-01-31.")
     ] = None,

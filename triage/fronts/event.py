@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from triage.core.comments import is_appeal
 from triage.core.errors import FixInput
 from triage.core.inputs import MB, read_text
 from triage.flow.select import Trigger
 
 MAX_PAYLOAD = 25 * MB  # GitHub's own limit
 BUTTON_INPUTS = ("command", "issue", "since", "last")
-_SUPPORTED = "Start it from `issues: {types: [opened]}`, `issue_comment`, `schedule` or `workflow_dispatch`."
+_SUPPORTED = (
+    "Start it from `issues: {types: [opened, edited]}`, `issue_comment`, `schedule` or `workflow_dispatch`."
+)
 
 
 class WorkflowEvent:
@@ -46,7 +47,7 @@ class WorkflowEvent:
         return {key.lower().replace("-", "_"): value for key, value in given.items()}
 
     def trigger(self, named: list[int]) -> Trigger | None:
-        """None for a comment that asks for nothing."""
+        """None for a comment that cannot call for anything."""
         if self.name in ("schedule", "workflow_dispatch"):
             if named:
                 return Trigger("named", tuple(named))
@@ -57,8 +58,12 @@ class WorkflowEvent:
         if type(number) is not int or not 0 < number < 2**31:
             raise self._malformed("names no issue")
         if self.name == "issue_comment":
-            asks = action != "deleted" and is_appeal(str(self._part("comment").get("body")))
-            return Trigger("appeal", (number,)) if asks and not issue.get("pull_request") else None
-        if action != "opened":
+            by_an_app = self._part("sender").get("type") == "Bot"
+            return (
+                None
+                if action == "deleted" or by_an_app or issue.get("pull_request")
+                else Trigger("activity", (number,))
+            )
+        if action not in ("opened", "edited"):
             raise FixInput(f"The action does not handle the `issues.{action!s:.40}` event. {_SUPPORTED}")
-        return Trigger("opened", (number,))
+        return Trigger("opened" if action == "opened" else "activity", (number,))

@@ -3,9 +3,25 @@
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import NoReturn
+
+
+def lack_of_resources(error: BaseException) -> str | None:
+    """Libraries report a full disk or a memory limit in many ways, and none is a fault of the action's."""
+    said = f"{type(error).__name__}: {error}"
+    if re.search(r"No space left|Disk quota|File too large|disk is full", said):
+        return "The disk is full, or a file has reached its size limit. Free some space, and run it again."
+    if re.search(
+        r"MemoryError|allocate|bad_alloc|failed to map segment|start new thread|spawn thread|os error 11",
+        said,
+    ):
+        return (
+            "There is not enough memory. Raise the limit (`ulimit -v`, or the container's), and run it again."
+        )
+    return None
 
 
 def run_and_exit(main: Callable[[], int]) -> NoReturn:
@@ -20,6 +36,11 @@ def run_and_exit(main: Callable[[], int]) -> NoReturn:
         status = main()
         sys.stdout.flush()
     except BrokenPipeError:  # as in `triage backtest --json | head`
+        status = 1
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        if not (shortage := lack_of_resources(error)):
+            raise
+        print(f"Error: {shortage}", file=sys.stderr)
         status = 1
     sys.stderr.flush()
     os._exit(status)  # waits neither for abandoned model calls nor for the interpreter's teardown

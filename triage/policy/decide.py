@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from triage.core.authorship import Actor
 from triage.core.comments import write_comment
 from triage.core.history import History
-from triage.core.labels import NEEDS_TRIAGE
-from triage.core.models import Assessment, IssueType, Plan, Priority
-from triage.policy.classify import classify
-from triage.policy.due import why_untouchable
+from triage.core.labels import LOW_CONFIDENCE, NEEDS_TRIAGE
+from triage.core.models import Alert, Assessment, BotComment, IssueType, Plan, Priority
+from triage.policy import classify, replies
+from triage.policy.alerts import alert_for
+from triage.policy.classify import Choice
 from triage.policy.duplicates import Resolution, resolve
 from triage.policy.owner import Assignment, assign
 from triage.policy.situation import Situation
+from triage.policy.states import State
 
 
 @dataclass(frozen=True)
@@ -19,76 +22,151 @@ class Decision:
     plan: Plan
     type: IssueType | None  # as they will stand, whoever set them
     priority: Priority | None
+    reasons: Mapping[str, str] = field(default_factory=dict)
     owners: tuple[str, ...] = ()
     needs_person: bool = False
     resolution: Resolution = field(default_factory=Resolution)
-    reasons: Mapping[str, str] = field(default_factory=dict)
+    comment: BotComment | None = None
+    alert: Alert | None = None
 
 
 def decide(situation: Situation, assessment: Assessment) -> Decision:
-    history, verdict = situation.history, assessment.verdict
-    config = history.project.config
-    if history.closed_by_us and not history.snapshot.locked:
+    history, state = situation.history, situation.state
+    if history.closed_by_us and state is not State.LOCKED:
         return _after_our_close(situation, assessment)
-    if reason := why_untouchable(history):
-        kind = history.type or (verdict.type if verdict else None)
-        return Decision(Plan(), kind, history.priority, reasons={"skipped": f"Nothing is written: {reason}."})
+    if state in (State.LOCKED, State.CLOSED):
+        kind = history.type or (assessment.verdict.type if assessment.verdict else None)
+        return Decision(Plan(), kind, history.priority, {"skipped": f"Nothing is written: {state.value}."})
+    if state is State.ANSWERED and not assessment.verdict:
+        plan = Plan(remove_labels=tuple(map(history.project.labels.spelling, history.answered_labels)))
+        return Decision(plan, history.type, history.priority, {"reply": "The reporter has answered."})
+    return _look(situation, assessment)
 
-    classified = classify(history, verdict)
-    resolution = resolve(situation, assessment.comparison, classified)
-    owners = None if classified.type == "spam" or resolution.close else assessment.owners
-    assignment = assign(history, owners, situation.load) if owners else Assignment()
-    stuck = classified.needs_person or assignment.needs_person or assessment.refusal is not None
-    needs_person = stuck and not resolution.close
-    plan = replace(
-        _with_owner(history, assignment, classified.add, needs_person),
-        native_type=classified.native_type,
-        remove_labels=tuple(classified.remove),
-        comment=write_comment(resolution.comment, config.comments) if resolution.comment else None,
-        close_as_duplicate_of=resolution.original if resolution.close else None,
+
+def _look(situation: Situation, assessment: Assessment) -> Decision:
+    history, verdict, owners = situation.history, assessment.verdict, assessment.owners
+    config, labels = history.project.config, history.project.labels
+    again = situation.state is State.UPDATED
+    sure = verdict is None or classify.is_sure(history, verdict)
+
+    kind, priority, typing, ranking = history.type, history.priority, Choice(), Choice()
+    if verdict and config.type:
+        kind, typing = classify.choose_type(history, verdict, again)
+    working_kind = kind or (classify.judged_type(history, verdict) if verdict else None)
+    level = classify.judged_priority(history, verdict, working_kind, assessment.report) if verdict else None
+    if verdict and level and config.priority:
+        priority, ranking = classify.choose_priority(history, verdict, level, again)
+    judged = typing.rests_on_verdict or ranking.rests_on_verdict
+
+    resolution = resolve(situation, assessment.comparison, working_kind, priority or level)
+    pointed = resolution.original or history.pointer
+    original = (
+        situation.original if pointed and situation.original and situation.original.snapshot.is_open else None
     )
+    assignment = Assignment()
+    if resolution.close or (again and not sure) or not config.assigns(working_kind, priority or level):
+        owners = None
+    if owners:
+        assignment = assign(history, owners, situation.load, original)
+    stuck = (
+        typing.needs_person
+        or ranking.needs_person
+        or assignment.needs_person
+        or assessment.refusal is not None
+    )
+    needs_person = stuck and not resolution.close
+
+    add, remove = [typing.add, ranking.add], [*typing.remove, *ranking.remove, *history.answered_labels]
+    if judged and not sure and not again:
+        add.append(labels.name(LOW_CONFIDENCE))
+    if verdict and working_kind != "spam" and (not history.marked or (again and sure)):
+        add += classify.extra_labels(history, verdict)
+    if (again or not history.marked) and (sure or not judged or resolution.close):
+        remove += _settled_flags(history, needs_person)
+    comment = replies.compose(situation, assessment, resolution, spam=working_kind == "spam")
+    plan = replace(
+        with_labels(history, [*add, *assignment.labels], remove, assignment.assignee, needs_person),
+        native_type=typing.native,
+        native_priority=ranking.native,
+        comment=write_comment(comment, config) if comment else None,
+        close_as_duplicate_of=resolution.original if resolution.close else None,
+        last_labels=_addable(history, replies.labels_of(history, comment)),
+    )
+    if (again or not history.marked or plan != Plan()) and not history.was_removed(labels.mark):
+        plan = replace(plan, mark=labels.mark)
+    reasons = {"type": typing.reason, "priority": ranking.reason, "owner": assignment.reason}
     return Decision(
         plan,
-        classified.type if config.type else history.type,
-        classified.priority,
+        kind,
+        priority,
+        {part: reason for part, reason in reasons.items() if reason},
         owners.named if owners else (),
         needs_person,
         resolution,
-        {**classified.reasons, **assignment.reasons},
+        comment,
+        alert_for(situation, assessment, priority, original),
     )
+
+
+def _settled_flags(history: History, needs_person: bool) -> list[str]:
+    """The labels that ask for a look, where the form or the action put them on and the need is over."""
+    labels = history.project.labels
+    flags = [] if needs_person else list(filter(labels.is_needs_triage, history.snapshot.labels))
+    flags += [name for name in history.snapshot.labels if labels.role(name) == LOW_CONFIDENCE]
+    return [name for name in flags if history.set_by("labeled", name) in (Actor.FORM, Actor.THE_ACTION)]
 
 
 def _after_our_close(situation: Situation, assessment: Assessment) -> Decision:
-    """Either an appeal, or the mark that a killed run did not get to."""
-    history, owners = situation.history, assessment.owners
-    if not history.appealed:
-        closed = Resolution(history.bot_comment.original if history.bot_comment else None, close=True)
-        plan = _with_owner(history, Assignment(), [], needs_person=False)
-        return Decision(plan, history.type, history.priority, resolution=closed)
+    """An appeal, an objection, or the mark that a killed run did not get to."""
+    history, state = situation.history, situation.state
+    appealed, mark = state is State.APPEALED, None if history.marked else history.project.labels.mark
+    owners = (
+        assessment.owners
+        if appealed and history.project.config.assigns(history.type, history.priority)
+        else None
+    )
     assignment = assign(history, owners, situation.load) if owners else Assignment()
+    needs_person = appealed or state is State.OBJECTED
+    plan = with_labels(history, assignment.labels, (), assignment.assignee, needs_person)
+    reasons = {
+        "appeal": "Reopened on request, for good." if appealed else "",
+        "objection": "Someone has commented since it was closed." if state is State.OBJECTED else "",
+        "owner": assignment.reason,
+    }
     return Decision(
-        replace(_with_owner(history, assignment, [], needs_person=True), reopen=True),
+        replace(plan, reopen=appealed, mark=mark),
         history.type,
         history.priority,
+        {part: reason for part, reason in reasons.items() if reason},
         owners.named if owners else (),
-        needs_person=True,
-        reasons={"appeal": "Reopened on request, for good.", **assignment.reasons},
+        needs_person,
+        Resolution(history.pointer.original, close=True)
+        if history.pointer and not appealed
+        else Resolution(),
     )
 
 
-def _with_owner(history: History, assignment: Assignment, add: Iterable[str], needs_person: bool) -> Plan:
+def with_labels(
+    history: History,
+    add: Iterable[str | None],
+    remove: Iterable[str],
+    assignee: str | None,
+    needs_person: bool,
+) -> Plan:
     labels = history.project.labels
+    removed = tuple(dict.fromkeys(map(labels.spelling, remove)))
+    flagged = any(labels.is_needs_triage(name) and name not in removed for name in history.snapshot.labels)
+    flag = None if flagged else labels.name(NEEDS_TRIAGE)
+    added = _addable(history, [*add, flag if needs_person else None])
+    if_ignored = (
+        (flag,) if flag and not needs_person and (added or assignee) and not history.was_removed(flag) else ()
+    )
+    return Plan(added, removed, assignee=assignee, if_ignored=if_ignored)
 
-    def allowed(names: Iterable[str | None]) -> tuple[str, ...]:
-        spelled = {name.casefold(): labels.spelling(name) for name in names if name}
-        return tuple(
-            name for name in spelled.values() if not history.has(name) and not history.was_removed(name)
-        )
 
-    needs_triage = labels.name(NEEDS_TRIAGE)
-    return Plan(
-        add_labels=allowed([*add, *assignment.labels, needs_triage if needs_person else None]),
-        assignee=assignment.assignee,
-        if_not_assigned=allowed([needs_triage] if assignment.assignee and not needs_person else []),
-        mark=None if history.marked else labels.mark,
+def _addable(history: History, names: Iterable[str | None]) -> tuple[str, ...]:
+    labels = history.project.labels
+    spelled = {name.casefold(): labels.spelling(name) for name in names if name}.values()
+    return tuple(
+        n for n in spelled if not (history.has(n) or history.was_removed(n) or labels.is_archived(n))
     )

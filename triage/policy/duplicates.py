@@ -2,14 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 
+from triage.core.authorship import Actor
 from triage.core.history import History
-from triage.core.models import BotComment, CommentKind, Comparison, Verdict
-from triage.policy.classify import Classification
-from triage.policy.quotes import SUBSTANTIAL_QUOTE, is_quoted
+from triage.core.markdown import denies_duplicate
+from triage.core.models import CommentKind, Comparison, IssueType, Priority, Report, Verdict
+from triage.core.text import clean
+from triage.policy.quotes import SUBSTANTIAL_QUOTE, is_quoted, reporters_words
 from triage.policy.situation import Situation
 
 MAX_CLOSES_AN_HOUR = 5
+UNRELEASED_FOR = timedelta(days=14)
 
 # Conditions that depend on the judge or the mode. The backtest sets them aside to try other thresholds.
 NOT_SURE = "the second opinion is not sure enough"
@@ -20,56 +24,66 @@ ONLY_SUGGESTING = "the config only suggests duplicates"
 @dataclass(frozen=True)
 class Resolution:
     original: int | None = None
-    comment: BotComment | None = None  # still to be posted
+    comment: CommentKind | None = None  # still to be posted
     close: bool = False
     kept_open_by: tuple[str, ...] = ()
 
 
 def worth_comparing(history: History, verdict: Verdict) -> bool:
-    return verdict.type != "spam" and history.project.config.duplicates != "off" and not history.bot_comment
+    config = history.project.config
+    wanted = config.duplicates != "off" or config.related_issues
+    return wanted and verdict.type != "spam" and not (history.pointer or history.unfinished_comment)
 
 
-def resolve(situation: Situation, comparison: Comparison | None, classified: Classification) -> Resolution:
+def resolve(
+    situation: Situation, comparison: Comparison | None, kind: IssueType | None, priority: Priority | None
+) -> Resolution:
     history, original = situation.history, situation.original
     config = history.project.config
     if config.duplicates == "off" or original is None:
         return Resolution()
     number = original.issue.number
-    if history.bot_comment:
-        # An earlier run announced a close and died. Keep its word, if the facts still allow.
-        if history.bot_comment != BotComment("closed", number) or history.marked:
+    if pointer := history.pointer:
+        if history.marked or pointer.original != number:
             return Resolution()
-        against = _facts_against(situation, original, classified)
-        return Resolution(number, close=not against, kept_open_by=tuple(against))
+        # An earlier run commented and died. Keep its word, if the facts still allow.
+        against = _facts_against(situation, original, priority) if pointer.kind == "closed" else []
+        return Resolution(number, close=pointer.kind == "closed" and not against, kept_open_by=tuple(against))
 
-    if comparison is None or not comparison.opinion.same:
-        return Resolution()
-    if comparison.opinion.confidence <= config.thresholds.suggest or "spam" in (
-        classified.type,
-        original.type,
+    if (
+        comparison is None
+        or comparison.opinion.chance <= config.thresholds.suggest
+        or history.unfinished_comment
     ):
         return Resolution()
-    if original.issue.order >= history.issue.order or history.events("unmarked_duplicate"):
+    if "spam" in (kind, original.type) or original.issue.order >= history.issue.order:
         return Resolution()
-    doubts = _doubts(history, original, comparison)
-    against = _facts_against(situation, original, classified)
-    if doubts or against:
+    if history.events("unmarked_duplicate"):
+        return Resolution()
+    against = [*doubts(history, original, comparison), *_facts_against(situation, original, priority)]
+    if against:
         return Resolution(
-            number, BotComment(_kind(classified, original), number), kept_open_by=(*doubts, *against)
+            number, _pointer_kind(history, original, comparison, kind), kept_open_by=tuple(against)
         )
-    return Resolution(number, BotComment("closed", number), close=True)
+    return Resolution(number, "closed", close=True)
 
 
-def _doubts(history: History, original: History, comparison: Comparison) -> list[str]:
+def doubts(history: History, original: History, comparison: Comparison) -> list[str]:
+    """What is missing from the second opinion."""
     opinion = comparison.opinion
-    quotes = ((opinion.new_quote, comparison.new), (opinion.original_quote, comparison.original))
-    quoted = all(
-        is_quoted(quote, [read.issue.title, read.own_words], SUBSTANTIAL_QUOTE) for quote, read in quotes
+    quoted = is_quoted(opinion.new_quote, reporters_words(comparison.new), SUBSTANTIAL_QUOTE) and is_quoted(
+        opinion.original_quote, _proof_in(comparison.original), SUBSTANTIAL_QUOTE
     )
     pairs = ((comparison.new.issue, history.issue), (comparison.original.issue, original.issue))
     checks = {
         NOT_SURE: opinion.confidence < history.project.config.thresholds.close,
         NOT_QUOTED: not quoted,
+        "maintainers have not merged such reports into the original": (
+            opinion.relation == "covered" and not original.merged_titles
+        ),
+        "the reporter says that it is no duplicate": (
+            opinion.disputed or any(map(denies_duplicate, _said_by_reporter(history)))
+        ),
         "a report was edited while it was being judged": any(
             (read.title, read.body) != (now.title, now.body) for read, now in pairs
         ),
@@ -77,31 +91,44 @@ def _doubts(history: History, original: History, comparison: Comparison) -> list
     return [reason for reason, applies in checks.items() if applies]
 
 
-def _facts_against(situation: Situation, original: History, classified: Classification) -> list[str]:
-    history, other = situation.history, original.snapshot
+def _proof_in(original: Report) -> list[str]:
+    """Anyone can comment on the original, so of its thread only what maintainers said or merged is proof."""
+    said = (clean(comment.body) for comment in original.comments if comment.by_maintainer)
+    return [original.issue.title, original.own_words, *original.merged, *said]
+
+
+def unfit_as_original(original: History) -> list[str]:
+    other, said = original.snapshot, original.unfinished_comment
+    linked = other.duplicate_of is not None and not original.reopened
+    checks = {
+        "the original is closed": not other.is_open,
+        "the original is locked": other.locked,
+        "the original is spam": original.type == "spam",
+        "the original is itself a duplicate": (
+            linked or original.labelled_duplicate or (said is not None and said.kind == "closed")
+        ),
+    }
+    return [reason for reason, applies in checks.items() if applies]
+
+
+def _facts_against(situation: Situation, original: History, priority: Priority | None) -> list[str]:
+    history = situation.history
     config, issue = history.project.config, history.issue
     edits = [original.snapshot.edited_at, *(event.at for event in original.events("renamed"))]
-    linked = other.duplicate_of is not None and not original.reopened
-    pending_close = (
-        original.bot_comment is not None and original.bot_comment.kind == "closed" and not original.marked
-    )
     checks = {
-        ONLY_SUGGESTING: config.duplicates != "close",
-        "the original is closed": not other.is_open,
-        "the original is locked": original.snapshot.locked,
-        "the original is spam": original.type == "spam",
-        "the original is itself a duplicate": (linked or original.labelled_duplicate or pending_close),
         "the original was edited after this issue was opened": any(
             at and at >= issue.created_at for at in edits
         ),
-        "the reporter cites the original": _cites(history, other.issue.number),
+        "the reporter cites the original": cites(history, original.issue.number),
         "someone has engaged with it": history.engaged,
         "it was reopened": history.reopened,
         "it is already linked with a duplicate": bool(history.events("marked_duplicate")),
-        "it is p0": classified.priority == "p0",
-        "it predates the action": issue.created_at < situation.start,
+        "it is p0": priority == "p0",
+        "it predates the action": situation.predates_the_action,
+        "it was triaged before": history.marked,
     }
-    if against := [reason for reason, applies in checks.items() if applies]:
+    against = [ONLY_SUGGESTING] if config.duplicates != "close" else []
+    if against := against + unfit_as_original(original) + [why for why, applies in checks.items() if applies]:
         return against
     if not config.close_maintainers_duplicates and history.author_is_maintainer:
         return ["its author is a maintainer"]
@@ -110,18 +137,31 @@ def _facts_against(situation: Situation, original: History, classified: Classifi
     return []
 
 
-def _cites(history: History, number: int) -> bool:
-    issue = history.issue
-    remarks = (
-        e.subject for e in history.events("commented") if e.actor == issue.author and not history.is_ours(e)
-    )
-    said = "\n".join((issue.title, issue.body, *remarks))
+def _said_by_reporter(history: History) -> list[str]:
+    return [
+        history.issue.title,
+        history.issue.body,
+        *(e.subject for e in history.comments_by(Actor.REPORTER)),
+    ]
+
+
+def cites(history: History, number: int) -> bool:
+    said = "\n".join(_said_by_reporter(history))
     return bool(re.search(rf"(#|/issues/|\bGH-|\bissue ){number}(?!\d)", said, re.IGNORECASE))
 
 
-def _kind(classified: Classification, original: History) -> CommentKind:
-    if original.snapshot.is_open:
-        return "duplicate"
-    completed = original.snapshot.close_reason == "completed" and original.snapshot.duplicate_of is None
-    fixed_bug = completed and (original.type == "bug" or (original.type is None and original.snapshot.fixed))
-    return "regression" if classified.type == "bug" and fixed_bug else "discussed"
+def _pointer_kind(
+    history: History, original: History, comparison: Comparison, kind: IssueType | None
+) -> CommentKind:
+    other = original.snapshot
+    if other.closed_at is None:
+        return "covered" if comparison.opinion.relation == "covered" else "duplicate"
+    completed = other.close_reason == "completed" and other.duplicate_of is None
+    fixed_bug = completed and (original.type == "bug" or (original.type is None and other.fixed))
+    released_at = history.project.repository.released_at
+    lately = other.closed_at > history.issue.created_at - UNRELEASED_FOR
+    if (fixed_bug or (completed and other.fixed)) and (
+        lately or (released_at and other.closed_at > released_at)
+    ):
+        return "fixed"
+    return "regression" if kind == "bug" and fixed_bug else "discussed"

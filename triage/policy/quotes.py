@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
-from triage.core.models import Issue
+from triage.core.models import Report
 from triage.core.text import clean, visible
 
 # In UTF-8 bytes, which carry about as much in one script as in another.
@@ -14,7 +14,7 @@ SUBSTANTIAL_QUOTE = 24
 
 def _words(text: str) -> str:
     """Case, spacing and punctuation aside: models tidy those when they quote."""
-    return " ".join(re.findall(r"[^\W_]+", html.unescape(visible(text)).casefold()))
+    return " ".join(re.findall(r"[^\W_]+", html.unescape(visible(text.replace("<!--", "<! --"))).casefold()))
 
 
 def is_quoted(quote: str, texts: Sequence[str], at_least: int) -> bool:
@@ -22,12 +22,18 @@ def is_quoted(quote: str, texts: Sequence[str], at_least: int) -> bool:
     return len(words.encode()) >= at_least and any(words in _words(text) for text in texts)
 
 
-def supports_p0(quotes: tuple[str, str, str], issue: Issue) -> bool:
+def reporters_words(report: Report) -> list[str]:
+    """The title comes first. Template text is not among them."""
+    remarks = (clean(comment.body) for comment in report.comments if comment.author == report.issue.author)
+    return [report.issue.title, report.own_words, *remarks]
+
+
+def supports_p0(quotes: tuple[str, str, str], report: Report) -> bool:
     production, regression, reproducer = quotes
-    body = clean(issue.body)
+    words = reporters_words(report)
     return (
         len(set(map(_words, quotes))) == len(quotes)
-        and is_quoted(production, [issue.title, body], SHORT_QUOTE)
-        and is_quoted(regression, [issue.title, body], SHORT_QUOTE)
-        and is_quoted(reproducer, [body], SHORT_QUOTE)
+        and is_quoted(production, words, SHORT_QUOTE)
+        and is_quoted(regression, words, SHORT_QUOTE)
+        and is_quoted(reproducer, words[1:], SHORT_QUOTE)
     )

@@ -47,7 +47,9 @@ def render_markdown(blocks: Sequence[Block], hide: Callable[[str], str]) -> str:
     for text in map(block, blocks):
         size += len(text.encode(errors="replace")) + 2
         if size > MAX_BYTES:
-            parts.append("The rest does not fit in a job summary. The `records` output has every decision.")
+            parts.append(
+                "The rest does not fit in a job summary. The `records-file` output has every decision."
+            )
             break
         parts.append(text)
     return "\n\n".join(parts) + "\n"

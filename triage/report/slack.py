@@ -9,14 +9,11 @@ from typing import Any
 
 from triage.core.clock import Deadline
 from triage.core.errors import RetryLater, TryAgain
-from triage.core.outcome import Outcome
 from triage.core.retry import retried, retry_after
-from triage.core.snapshots import Repository
-from triage.report.digest import Digest, Item
-from triage.report.document import issue_link
-from triage.report.text import defang, one_line, plural
+from triage.report.digest import MAX_LINES, Mention, Message
+from triage.report.document import Link, Span
+from triage.report.text import defang, one_line
 
-MAX_LINES = 10  # a section
 MAX_SECTION = 2900  # Slack rejects the whole message over 3,000
 ATTEMPTS = 3
 
@@ -25,50 +22,30 @@ _MARKUP = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
 _LOOK_ALIKES = {"*": "∗", "~": "∼", "`": "ˋ", "_": "＿"}
 
 
-def compose(
-    digest: Digest, outcome: Outcome, repository: Repository, run_url: str | None, hide: Callable[[str], str]
-) -> dict[str, Any]:
-    def text(raw: str, limit: int = 100) -> str:
-        plain = _MARKUP.sub(lambda found: _LOOK_ALIKES[found[0]], defang(one_line(hide(raw), limit)))
+def blocks_of(message: Message, hide: Callable[[str], str]) -> dict[str, Any]:
+    def text(raw: str) -> str:
+        plain = _MARKUP.sub(lambda found: _LOOK_ALIKES[found[0]], defang(one_line(hide(raw))))
         return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
-    def link(number: int) -> str:
-        issue = issue_link(repository, number)
-        return f"<{issue.url}|{issue.text}>" if issue.url else issue.text
+    def span(part: Span | Mention) -> str:
+        if isinstance(part, Mention):  # the config has checked the id
+            return f"<!subteam^{part.slack_id}>" if part.slack_id.startswith("S") else f"<@{part.slack_id}>"
+        if isinstance(part, Link):  # whose text is the action's own
+            return f"<{part.url}|{part.text}>" if part.url else part.text
+        return text(part if isinstance(part, str) else part.text)
 
-    def line(item: Item) -> str:
-        return f"{link(item.number)} {text(item.title)}" + (
-            f" → {link(item.original)}" if item.original else ""
-        )
-
-    if digest.counted:
-        headline = f"{plural(len(digest.counted), 'issue')} triaged"
-    else:
-        headline = "new p0" if digest.urgent else "triage failed" if outcome.failed else "triage update"
-    title = f"{repository.name}: {headline}"
-    counts = " · ".join(f"{text(name, 50)} *{count}*" for name, count in digest.labels.most_common(20))
-    faults = [text(error.replace("`", ""), 400) for error in outcome.errors]
-    faults += [f"{link(number)} {text(fault, 200)}" for number, fault in outcome.failures.items()]
-    sections = [
-        counts[: counts.rfind(" · ", 0, MAX_SECTION)] if len(counts) > MAX_SECTION else counts,
-        _section(":rotating_light: Open p0", map(line, digest.urgent)),
-        _section("Low confidence", map(line, digest.unsure)),
-        _section("Duplicates closed", map(line, digest.closed)),
-        _section("Reopened on appeal", map(line, digest.reopened)),
-        _section("Waiting for a team or an owner", map(line, digest.waiting)),
-        _section(":warning: Failures", faults),
+    counts = " · ".join(f"{text(name[:50])} *{count}*" for name, count in message.counts)
+    sections = [counts[: counts.rfind(" · ", 0, MAX_SECTION)] if len(counts) > MAX_SECTION else counts]
+    sections += [
+        _section(each.heading, ("".join(map(span, line)) for line in each.lines)) for each in message.sections
     ]
-    notes = [
-        outcome.left and f"{plural(len(outcome.left), 'issue')} left for the next sweep.",
-        digest.newer and f"{plural(digest.newer, 'newer issue')} triaged too, for the next digest.",
-        digest.audit,
-        run_url and f"<{run_url}|See the run>",
+    blocks: list[dict[str, Any]] = [
+        {"type": "header", "text": {"type": "plain_text", "text": message.title[:150]}}
     ]
-    blocks: list[dict[str, Any]] = [{"type": "header", "text": {"type": "plain_text", "text": title[:150]}}]
     blocks += [{"type": "section", "text": _mrkdwn(section)} for section in sections if section]
-    if footer := [_mrkdwn(str(note)) for note in notes if note]:
-        blocks.append({"type": "context", "elements": footer})
-    return {"text": text(title, 200), "blocks": blocks, "unfurl_links": False}
+    if message.notes:
+        blocks.append({"type": "context", "elements": [_mrkdwn(span(note)) for note in message.notes]})
+    return {"text": text(message.title), "blocks": blocks, "unfurl_links": False}
 
 
 def _mrkdwn(text: str) -> dict[str, Any]:
@@ -100,6 +77,10 @@ def post(url: str, message: dict[str, Any], deadline: Deadline) -> None:
         refused = f"Slack refused the message ({reply.status_code}: {reply.body:.80})."
         if reply.status_code == 429 or reply.status_code >= 500:
             raise TryAgain(refused, retry_after(reply.headers))
+        if reply.status_code == 200 and reply.body.strip() != "ok":  # a mistyped URL is redirected to a page
+            raise RetryLater(
+                "Slack did not take the message: the URL led to a web page. Check `slack-webhook-url`."
+            )
         if reply.status_code != 200:
             raise RetryLater(f"{refused} Check `slack-webhook-url`, and that its channel still exists.")
 

@@ -23,10 +23,23 @@ from triage.report.document import (
 from triage.report.text import plural
 
 SHOWN = 3  # similar issues and files, an issue
-_POINTERS = {"regression": "possible regression of ", "discussed": "discussed earlier in "}
+_POINTERS = {
+    "regression": "possible regression of ",
+    "discussed": "discussed earlier in ",
+    "fixed": "fixed, perhaps not yet released, by ",
+    "covered": "may be covered by ",
+}
+FIRST_RUN = (
+    "This is the first run here, and it leaves older issues alone. To triage them, make a plan with the "
+    "`backlog` command, or run a sweep with `since: 30d`."
+)
+MARK_WAS_DELETED = (
+    "The label `{label}` was deleted, and is made again. Triage goes on from {start:%Y-%m-%d}. "
+    "If a workflow syncs your labels, add this one to its list."
+)
 
 
-def run_report(outcome: Outcome, repository: Repository) -> list[Block]:
+def run_report(outcome: Outcome, repository: Repository, unsent: Sequence[Block] = ()) -> list[Block]:
     records = outcome.records
     done = f"{plural(len(records), 'issue')} triaged" if records or outcome.failed else "nothing to triage"
     blocks: list[Block] = [Heading(f"{repository.name}: {done}", level=2)]
@@ -37,7 +50,7 @@ def run_report(outcome: Outcome, repository: Repository) -> list[Block]:
         rows = [_row(record, repository) for record in records]
         blocks.append(Table(("Issue", "Type", "Priority", "Sure", "Result"), rows))
     blocks += _footer(outcome)
-    return blocks + [_details(record, repository) for record in records]
+    return [*blocks, *unsent] + [_details(record, repository) for record in records]
 
 
 def notices(outcome: Outcome, repository: Repository) -> list[Block]:
@@ -49,7 +62,15 @@ def notices(outcome: Outcome, repository: Repository) -> list[Block]:
         blocks.append(Paragraph([*_links(numbers, repository), " failed: ", *with_code(fault)], "error"))
     blocks += [Paragraph(with_code(warning), "warning") for warning in outcome.warnings]
     if outcome.left:
-        blocks.append(Paragraph(["Left for the next sweep: ", *_links(outcome.left, repository)]))
+        blocks.append(
+            Paragraph(
+                [
+                    "Left: " if outcome.beyond_sweeps else "Left for the next sweep: ",
+                    *_links(outcome.left, repository),
+                ]
+            )
+        )
+    blocks += [Paragraph(with_code(advice)) for advice in outcome.advice]
     for number, reason in outcome.skipped.items():
         blocks.append(Paragraph([issue_link(repository, number), " was skipped: ", *with_code(reason), "."]))
     return blocks
@@ -66,7 +87,9 @@ def _footer(outcome: Outcome) -> list[Block]:
             facts.append(f"Searched {reach} for duplicates.")
         else:
             facts.append(
-                f"Searched {reach} for duplicates, plus GitHub's own search. A cache reaches further."
+                f"Searched {reach} for duplicates, plus GitHub's own search. "
+                f"A cache (the cache-dir input) would add the other {total - searched:,}, "
+                "which on a large tracker hold about half of the originals."
             )
     return [Paragraph(" ".join(facts))] if facts else []
 
@@ -93,6 +116,12 @@ def _result(record: Record, repository: Repository) -> list[Span]:
     parts: list[list[Span]] = []
     if record.reopened:
         parts.append(["reopened"])
+    if record.objection:
+        return ["someone has commented on its close; needs a maintainer"]
+    if record.look > 1 and record.confidence is not None and not record.reopened:
+        parts.append(["looked at again"])
+    if record.alert == "possible-p0":
+        parts.append(["possible p0"])
     if record.duplicate_of:
         verb = (
             "closed as a duplicate of "
@@ -103,15 +132,26 @@ def _result(record: Record, repository: Repository) -> list[Span]:
     if record.assignee:
         parts.append([f"assigned to {record.assignee}"])
     if record.needs_person:
-        parts.append(["needs a maintainer"])
+        parts.append(
+            [
+                "needs a maintainer"
+                + (f" (perhaps {record.suggested_owner})" if record.suggested_owner else "")
+            ]
+        )
+    if record.replies:
+        parts.append([f"replied: {', '.join(record.replies)}"])
     return [span for part in parts for span in ("; ", *part)][1:] or ["–"]
+
+
+def _beside_the_models(stands: str | None, judged: str | None) -> str:
+    return (stands or "–") + (f" (model: {judged})" if judged and judged != stands else "")
 
 
 def _row(record: Record, repository: Repository) -> list[Line]:
     return [
         [issue_link(repository, record.number, record.title)],
-        record.type or record.native_type or "–",
-        record.priority or "–",
+        _beside_the_models(record.type or record.native_type, record.judged_type),
+        _beside_the_models(record.priority, record.judged_priority),
         "–" if record.confidence is None else f"{record.confidence:.0%}",
         _result(record, repository),
     ]
@@ -125,12 +165,19 @@ def _details(record: Record, repository: Repository) -> Details:
         return [record.reasons[key]] if record.reasons.get(key) else []
 
     labels: list[Span] = joined([Code(name) for name in record.labels_added])
-    labels += [span for name in record.labels_removed for span in (", removed ", Code(name))]
+    labels += [
+        span
+        for name in record.labels_removed
+        for span in (", removed " if labels else " removed ", Code(name))
+    ]
     labels += [", issue type ", Code(record.native_type)] if record.native_type else []
+    labels += [", priority ", Code(record.native_priority)] if record.native_priority else []
     duplicate: list[Line] = []
     if record.suspect:
         sure = (
-            f" ({record.duplicate_confidence:.0%} sure)" if record.duplicate_confidence else " (not the same)"
+            f" ({record.duplicate_confidence:.0%} sure)"
+            if record.duplicate_confidence
+            else f" ({record.relation})"
         )
         duplicate = [["Compared with ", issue_link(repository, record.suspect), sure], *quoted("duplicate")]
     if record.kept_open_by:
@@ -148,9 +195,17 @@ def _details(record: Record, repository: Repository) -> Details:
         if rank < SHOWN or file.path == record.file
     ]
     facts: list[tuple[str, list[Line]]] = [
-        ("Why", [*quoted("verdict"), *said("refusal", "skipped", "appeal", "type", "priority")]),
+        (
+            "Why",
+            [
+                *quoted("verdict"),
+                *said("refusal", "skipped", "appeal", "objection", "reply", "type", "priority"),
+            ],
+        ),
         ("Labels", [labels] if labels else []),
         ("Owner", said("owner")),
+        ("Problem", said("ignored")),
+        ("Comment", list(filter(None, (record.comment_text or "").split("\n")))),
         ("Duplicate", duplicate),
         ("Similar", similar),
         ("Files", files),

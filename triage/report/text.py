@@ -2,10 +2,9 @@
 
 import json
 import re
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
-from triage.core.models import Evidence
 from triage.core.outcome import Record
 from triage.core.text import visible
 
@@ -33,9 +32,10 @@ def no_commands(output: str) -> str:
 
 
 def record_fields(record: Record) -> dict[str, Any]:
-    fields = asdict(replace(record, evidence=Evidence()))
-    del fields["evidence"]
-    return fields
+    shown = {
+        name: getattr(record, name) for name in record.__slots__ if name not in ("evidence", "created_at")
+    }
+    return shown | {"usage": asdict(record.usage)}
 
 
 def safe_json(value: Any) -> str:

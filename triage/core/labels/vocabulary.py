@@ -71,7 +71,7 @@ class Vocabulary:
         if not offer.name:
             return offer
         name = self.spelling(offer.name)
-        if self._is_archived(name):
+        if self.is_archived(name):
             return replace(archived([name]), known=(name, *offer.known))
         if role not in self._chosen and (other := self._other_meaning(role, name)):
             return replace(offer, name=None, suspects=(name,), doubt=f"already means {other}")
@@ -114,12 +114,12 @@ class Vocabulary:
         meaning = self._survey.types.meaning(label)
         return bool(meaning and not meaning.stands_in) or self._survey.types.is_sibling(label)
 
-    def _is_archived(self, name: str) -> bool:
+    def is_archived(self, name: str) -> bool:
         return self._existing.get(name.casefold(), Label(name)).archived
 
     def _may_be_extra(self, name: str) -> bool:
         return not (
-            self.is_type(name) or self.is_priority(name) or self.is_mark(name) or self._is_archived(name)
+            self.is_type(name) or self.is_priority(name) or self.is_mark(name) or self.is_archived(name)
         )
 
     def name(self, role: str) -> str | None:

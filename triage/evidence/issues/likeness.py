@@ -78,7 +78,7 @@ def profiles(index: IssueIndex, embedder: Embedder, slots: Slots) -> list[Profil
     return [known[slot] for slot in slots.tolist()]
 
 
-def read_ahead(index: IssueIndex, embedder: Embedder, issue: Issue) -> None:
+def embed_ahead(index: IssueIndex, embedder: Embedder, issue: Issue) -> None:
     """Starts embedding an issue whose turn is soon, on another core. It changes no result."""
     embedder.prepare([_for_the_model(*index.preview(issue))[0]])
 

@@ -1,18 +1,21 @@
 """The shapes that Claude answers in, and how a reply is read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from triage.core.errors import AskPerson, TryAgain
+from triage.core.errors import AskPerson
 from triage.core.inputs import lowered
-from triage.core.models import DuplicateVerdict, Evidence, IssueType, Priority, Usage, Verdict
+from triage.core.models import DuplicateVerdict, Evidence, IssueType, Priority, Relation, Usage, Verdict
 from triage.judges.claude import prices
+from triage.judges.claude.faults import BadAnswer
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
 MAX_REASON = 400
+MAX_SUSPECTS = 3
 
 # Models before 5.6 may return an enum's value in another letter case.
 _lowered = BeforeValidator(lowered)
@@ -30,8 +33,9 @@ class Triage(BaseModel):
     reproducer_quote: str
     priority: Annotated[Priority, _lowered]
     file: int
-    duplicate_of: int
+    suspects: list[int]
     extra_labels: list[str]
+    replies: list[str]
 
     def verdict(self, evidence: Evidence) -> Verdict:
         """A file or an issue that was not shown counts as none."""
@@ -44,21 +48,35 @@ class Triage(BaseModel):
             self.evidence[:MAX_REASON],
             (self.production_quote, self.regression_quote, self.reproducer_quote),
             files.get(self.file),
-            self.duplicate_of if self.duplicate_of in shown else None,
+            tuple(number for number in dict.fromkeys(self.suspects) if number in shown)[:MAX_SUSPECTS],
             tuple(self.extra_labels),
+            tuple(self.replies),
         )
 
 
 class Duplicate(BaseModel):
     evidence: str
+    original: int
+    relation: Annotated[Relation, _lowered]
     new_quote: str
     original_quote: str
-    same: bool
     confidence: Confidence
+    disputed: bool
+    related: list[int]
 
-    def verdict(self) -> DuplicateVerdict:
-        why = self.evidence[:MAX_REASON]
-        return DuplicateVerdict(self.same, self.confidence, why, self.new_quote, self.original_quote)
+    def verdict(self, shown: Sequence[int]) -> DuplicateVerdict:
+        """An issue that was not shown counts as none."""
+        known = self.original in shown
+        return DuplicateVerdict(
+            self.original if known else shown[0],
+            self.relation if known else "different",
+            self.confidence,
+            self.evidence[:MAX_REASON],
+            self.new_quote,
+            self.original_quote,
+            self.disputed,
+            tuple(number for number in dict.fromkeys(self.related) if number in shown),
+        )
 
 
 def usage_of(reply: Any, model: str) -> Usage:
@@ -74,9 +92,9 @@ def read_reply(reply: Any, shape: type[Answer]) -> Answer:
     if stop == "refusal":
         raise AskPerson("The model declined to judge this issue.")
     if stop != "end_turn":
-        raise TryAgain(f"Claude's answer was cut off or malformed (stop reason: {stop}).", after=0)
+        raise BadAnswer(f"Claude's answer was cut off or malformed (stop reason: {stop}).")
     text = "".join(block.text or "" for block in reply.content or () if block.type == "text")
     try:
         return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])  # it may be fenced
     except ValidationError:
-        raise TryAgain("Claude's answer did not fit the schema.", after=0) from None
+        raise BadAnswer("Claude's answer did not fit the schema.") from None

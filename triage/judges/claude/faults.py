@@ -16,6 +16,19 @@ _SPENT = re.compile(r"spend_limit|credit balance|reached your specified|billing"
 _NO_MODEL = re.compile(r"model identifier|inference profile|end of its life|retired|deploymentnotfound", re.I)
 
 
+class Busy(TryAgain):
+    """A rate limit or an overload, which every worker should wait out."""
+
+
+class BadAnswer(TryAgain):
+    def __init__(self, message: str) -> None:
+        super().__init__(message, after=0)
+
+
+class Blocked(RetryLater):
+    """A firewall in front of the API turned the request away, perhaps for a few of its words."""
+
+
 def explain(error: Exception, model: str, provider: str) -> TriageError:
     import anthropic
 
@@ -51,6 +64,8 @@ def _explain_status(error: anthropic.APIStatusError, model: str, provider: str) 
     said = str((inner if isinstance(inner, dict) else body).get("message") or "no message")[:300]
     if status == 402 or _SPENT.search(f"{error.error_code} {said if status == 400 else ''}"):
         return StopRun(f"The Claude account's credit or spend limit is used up. Raise it. ({status}: {said})")
+    if status in (403, 406, 413) and not body:
+        return Blocked(f"A gateway in front of {provider} refused the request ({status}).")
     if status in (401, 403):
         return StopRun(
             f"The {provider} credentials were rejected. Check the key or the role. ({status}: {said})"
@@ -64,7 +79,7 @@ def _explain_status(error: anthropic.APIStatusError, model: str, provider: str) 
         return AskPerson("The provider's content filter blocked the answer.")
     message = f"Claude answered {status}: {said}"
     if status in (408, 409, 429) or status >= 500:
-        return TryAgain(message, retry_after(error.response.headers))
+        return (Busy if status in (429, 529) else TryAgain)(message, retry_after(error.response.headers))
     return RetryLater(message)
 
 

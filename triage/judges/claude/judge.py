@@ -1,15 +1,19 @@
 """Claude as the judge: one typed answer a call, and no tools."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from triage.core.config import Config
-from triage.core.models import DuplicateVerdict, Report, Verdict
+from triage.core.errors import AskPerson, RetryLater, StopRun, TriageError
+from triage.core.models import DuplicateVerdict, Evidence, Report, Verdict
+from triage.core.project import Project
 from triage.core.waiting import Waiting, awaited
 from triage.judges.base import Case
 from triage.judges.claude import prompt
-from triage.judges.claude.answers import Answer, Duplicate, Triage
+from triage.judges.claude.answers import MAX_SUSPECTS, Answer, Duplicate, Triage
+from triage.judges.claude.faults import BadAnswer, Blocked, Busy
 from triage.judges.claude.questions import Question
 
 
@@ -22,17 +26,54 @@ class ClaudeJudge:
     sender: Sender
     model: str
     duplicate_model: str
-    config: Config
+    project: Project
     many: bool  # a lone call would pay for a cache entry that nothing reads
 
     def judge(self, case: Case) -> Waiting[Verdict]:
-        rules, message = prompt.triage_rules(self.config), prompt.triage_message(case)
-        question = Question(case.issue.number, self.model, rules, message, Triage, self.many)
-        answer = yield from awaited(self.sender.ask(question))
-        return answer.verdict(case.evidence)
+        """A firewall may object to another issue's words, so those are left out in turn."""
+        for shown in (case, replace(case, excerpts=())):
+            with suppress(Blocked):
+                return (yield from self._triage(shown))
+        try:
+            verdict = yield from self._triage(Case(case.report, replace(case.evidence, similar=())))
+        except Blocked as fault:
+            raise (yield from self._blame(case, fault)) from None
+        return replace(verdict, suspects=tuple(s.issue.number for s in case.evidence.similar[:MAX_SUSPECTS]))
 
-    def compare(self, case: Case, original: Report) -> Waiting[DuplicateVerdict]:
-        rules, message = prompt.duplicate_rules(self.config), prompt.duplicate_message(case, original)
-        question = Question(case.issue.number, self.duplicate_model, rules, message, Duplicate)
-        answer = yield from awaited(self.sender.ask(question))
-        return answer.verdict()
+    def compare(self, case: Case, suspects: Sequence[Report]) -> Waiting[DuplicateVerdict]:
+        attempts = [suspects, *([suspect] for suspect in suspects if len(suspects) > 1)]
+        for shown in attempts:
+            message = prompt.duplicate_message(case.report, shown)
+            question = Question(
+                case.report.issue.number,
+                self.duplicate_model,
+                prompt.duplicate_rules(self.project),
+                message,
+                Duplicate,
+            )
+            with suppress(Blocked):
+                answer = yield from awaited(self.sender.ask(question))
+                return answer.verdict([suspect.issue.number for suspect in shown])
+        why = "A gateway refused to pass on the two reports, so they were not compared."
+        return DuplicateVerdict(suspects[0].issue.number, "different", 0, why)
+
+    def is_at_fault(self, case: Case, fault: Exception) -> Waiting[bool]:
+        """A harmless issue tells the two apart."""
+        if isinstance(fault, BadAnswer | Busy):
+            return isinstance(fault, BadAnswer)
+        harmless = replace(case.report.issue, title="Typo in the README", body="")
+        try:
+            yield from self._triage(Case(Report(harmless), Evidence()))
+        except RetryLater:
+            return False
+        return True
+
+    def _blame(self, case: Case, fault: Blocked) -> Waiting[TriageError]:
+        if (yield from self.is_at_fault(case, fault)):
+            return AskPerson(f"{fault} It objects to this issue's text.")
+        return StopRun(f"{fault} It refuses every request. Check `base-url`, and the gateway's rules.")
+
+    def _triage(self, case: Case) -> Waiting[Verdict]:
+        rules, message = prompt.triage_rules(self.project), prompt.triage_message(case)
+        question = Question(case.report.issue.number, self.model, rules, message, Triage, self.many)
+        return (yield from awaited(self.sender.ask(question))).verdict(case.evidence)

@@ -12,6 +12,7 @@ from triage.core.retry import retried
 from triage.core.settings import Settings
 from triage.judges.claude import providers
 from triage.judges.claude.answers import Answer, read_reply, usage_of
+from triage.judges.claude.backoff import Backoff
 from triage.judges.claude.faults import explain, rejected_part
 from triage.judges.claude.questions import MAX_TOKENS, Question
 from triage.judges.meter import Meter
@@ -30,6 +31,7 @@ class Messages:
         self._settings = settings
         self._deadline = deadline
         self._meter = meter
+        self._backoff = Backoff(deadline)
         self._pool = ThreadPoolExecutor(WORKERS, "claude")
         self._client: Future[providers.Client] | None = None
         self._first: Future[Any] | None = None
@@ -58,7 +60,7 @@ class Messages:
 
         def attempt() -> Answer:
             nonlocal max_tokens
-            reply = self._send_question(question, max_tokens)
+            reply = self._backoff.send(lambda: self._send_question(question, max_tokens))
             self._meter.add(question.issue, usage_of(reply, question.model))
             if getattr(reply, "stop_reason", None) == "max_tokens":
                 max_tokens *= 2

@@ -14,15 +14,14 @@ if TYPE_CHECKING:
     Client = anthropic.Anthropic | anthropic.AnthropicBedrock | anthropic.AnthropicVertex
 
 OIDC_AUDIENCE = "https://api.anthropic.com"
+_BEDROCK_SUFFIXES = {"claude-haiku-4-5": "-20251001-v1:0", "claude-opus-4-6": "-v1"}
 
 
 def model_id(settings: Settings, model: str) -> str:
     """Bedrock needs an inference profile. A full id or an ARN passes as it is."""
-    return (
-        f"global.anthropic.{model}"
-        if settings.provider == "bedrock" and model.startswith("claude-")
-        else model
-    )
+    if settings.provider != "bedrock" or not model.startswith("claude-"):
+        return model
+    return f"global.anthropic.{model}{_BEDROCK_SUFFIXES.get(model, '')}"
 
 
 def extra_body(settings: Settings) -> dict[str, str] | None:

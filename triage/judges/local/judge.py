@@ -1,5 +1,7 @@
 """The local judge: no key and no network. It quotes nothing, so it can neither say p0 nor close."""
 
+from collections.abc import Sequence
+
 from triage.core.models import DuplicateVerdict, Report, Verdict
 from triage.core.waiting import Waiting
 from triage.evidence.issues.embedding import Embedder
@@ -7,6 +9,7 @@ from triage.judges.base import Case
 from triage.judges.local.guess import guess_priority, guess_type
 
 WORTH_COMPARING = 0.6  # likeness
+_CAVEAT = "That is likeness alone: a sibling task scores as high."
 
 
 class LocalJudge:
@@ -18,21 +21,22 @@ class LocalJudge:
     def judge(self, case: Case) -> Waiting[Verdict]:
         yield from ()
         assert case.habits
-        kind, confidence = guess_type(case.issue, case.habits, self._embedder)
+        kind, confidence = guess_type(case.report.issue, case.habits, self._embedder)
         similar, files = case.evidence.similar, case.evidence.files
         return Verdict(
             kind,
-            guess_priority(case.issue, kind),
+            guess_priority(case.report.issue, kind),
             round(confidence, 3),
             "Judged locally, from its wording and from how earlier issues were labelled.",
             file=files[0].path if files else None,
-            suspect=similar[0].issue.number if similar and similar[0].score > WORTH_COMPARING else None,
+            suspects=tuple(best.issue.number for best in similar[:1] if best.score > WORTH_COMPARING),
         )
 
-    def compare(self, case: Case, original: Report) -> Waiting[DuplicateVerdict]:
+    def compare(self, case: Case, suspects: Sequence[Report]) -> Waiting[DuplicateVerdict]:
         yield from ()
-        return DuplicateVerdict(
-            True,
-            round(case.evidence.similar[0].score, 3),
-            "That is likeness alone: a sibling task scores as high.",
-        )
+        likeness = round(case.evidence.similar[0].score, 3)
+        return DuplicateVerdict(suspects[0].issue.number, "same", likeness, _CAVEAT)
+
+    def is_at_fault(self, case: Case, fault: Exception) -> Waiting[bool]:
+        yield from ()
+        return False

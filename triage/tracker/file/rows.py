@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 
 from triage.core.errors import FixInput
 from triage.core.inputs import lowered
+from triage.core.logins import is_insider, looks_automated
 from triage.core.models import Comment
 
 MAX_BODY = 262_144  # four times GitHub's own limit
@@ -15,7 +16,6 @@ MAX_BODY = 262_144  # four times GitHub's own limit
 Fields = dict[str, Any]
 
 _EMPTY = (None, "", "0001-01-01T00:00:00Z")  # the last is how some releases of `gh` write "never closed"
-_INSIDERS = ("owner", "member", "collaborator")
 
 
 def _name(value: Any) -> Any:
@@ -121,21 +121,13 @@ def _is_true(value: Any) -> bool:
 def by_maintainer(given: Fields) -> bool:
     if "maintainer" in given:
         return _is_true(given["maintainer"])
-    return lowered(given.get("author_association")) in _INSIDERS
+    return is_insider(given.get("author_association"))
 
 
 def listed_comments(given: Fields) -> list[Any]:
     """Nothing where `comments` is a count, as in the REST API, or bare text with no times."""
     listed = given.get("comments")
     return listed if isinstance(listed, list) and dict in map(type, listed) else []
-
-
-def _is_bot(login: str) -> bool:
-    """`gh` drops the "[bot]" from a commenter's login, so some apps pass for people."""
-    login = login.lower()
-    return (
-        login == "github-actions" or login.startswith("app/") or login.endswith(("[bot]", "-bot", "-robot"))
-    )
 
 
 def read_comments(listed: list[Any], where: str) -> tuple[Comment, ...]:
@@ -145,6 +137,6 @@ def read_comments(listed: list[Any], where: str) -> tuple[Comment, ...]:
         place = f"{where}, comment {count}"
         given = fields(value, place, "author, created_at and body")
         row = _checked(_CommentRow, given, place, "Each comment needs it.")
-        if not _is_true(given.get("is_minimized")) and not _is_bot(row.author):
+        if not _is_true(given.get("is_minimized")) and not looks_automated(row.author):
             comments.append(Comment(row.author, row.created_at, row.body, by_maintainer(given)))
     return tuple(sorted(comments, key=lambda comment: comment.created_at))

@@ -2,7 +2,8 @@
 
 - A spread such as `...Whole` pulls in the file of that name.
 - A line with `number_EACH` is repeated for each item of the variable `number`.
-- For an older GitHub Enterprise Server, lines that end in `# newer` go and `# older:` lines come in.
+- Enterprise Servers lag behind. At age 1, lines that end in `# newest` go. At age 2, so do those that end in
+  `# newer`, and `# older:` lines come in.
 """
 
 import re
@@ -11,31 +12,33 @@ from pathlib import Path
 from typing import Any
 
 FOLDER = Path(__file__).parent / "queries"
+OLDEST = 2
+_GONE_AT = ((), ("# newest",), ("# newest", "# newer"))
 
 
 @cache
-def _source(name: str, older: bool) -> str:
-    names, lines = [name], []
-    for current in names:
-        for line in (FOLDER / f"{current}.graphql").read_text(encoding="utf-8").splitlines():
-            if older:
-                line = "" if line.endswith("# newer") else line.replace("# older:", "")
-            if line := line.partition("#")[0].strip():
-                lines.append(line)
-                names += [spread for spread in re.findall(r"\.\.\.([A-Z]\w+)", line) if spread not in names]
-    return "\n".join(lines)
+def _lines(name: str, age: int) -> list[str]:
+    text = (FOLDER / f"{name}.graphql").read_text(encoding="utf-8")
+    lines = (text.replace("# older:", "") if age == OLDEST else text).splitlines()
+    return list(
+        filter(None, (line.partition("#")[0].strip() for line in lines if not line.endswith(_GONE_AT[age])))
+    )
 
 
-def build(name: str, variables: dict[str, Any], older: bool = False) -> dict[str, Any]:
-    lines, values = [], dict(variables)
-    for line in _source(name, older).splitlines():
+def build(name: str, variables: dict[str, Any], age: int = 0) -> dict[str, Any]:
+    names, lines, values = [name], [], dict(variables)
+    for line in (line for current in names for line in _lines(current, age)):
+        copies = [line]
         if repeated := re.search(r"\$(\w+)_EACH", line):
-            values.pop(repeated[1], None)
-            for place, item in enumerate(variables[repeated[1]]):
-                values[f"{repeated[1]}_{place}"] = item
-                lines.append(line.replace("_EACH", f"_{place}"))
-        else:
-            lines.append(line)
+            items = dict(enumerate(variables.get(repeated[1], ())))
+            values |= {f"{repeated[1]}_{place}": item for place, item in items.items()}
+            copies = [line.replace("_EACH", f"_{place}") for place in items]
+        lines += copies
+        names += {
+            spread: None
+            for spread in re.findall(r"\.\.\.([A-Z]\w+)", "".join(copies[:1]))
+            if spread not in names
+        }
     query = "\n".join(lines)
     declared = set(re.findall(r"\$(\w+):", query))
     return {"query": query, "variables": {key: value for key, value in values.items() if key in declared}}

@@ -7,13 +7,14 @@ from datetime import datetime
 
 from triage.core import codeowners, config
 from triage.core.errors import FixInput, RetryLater
+from triage.core.forms import read_forms
 from triage.core.inputs import too_large
 from triage.core.snapshots import Label, Page, Repository
 from triage.tracker.github import parse
-from triage.tracker.github.parse import Json
+from triage.tracker.github.faults import Json
 from triage.tracker.github.transport import Transport
 
-FIRST_PAGE = 70  # the most that the request's one point buys
+FIRST_PAGE = 68  # the most that the request's one point buys
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ def open_repository(
     transport: Transport,
     warn: Callable[[str], None],
     config_path: str,
+    workflow_path: str | None,
     issue: int | None = None,
     changed_since: datetime | None = None,
 ) -> Opening:
@@ -35,6 +37,8 @@ def open_repository(
         "Open",
         config=f"HEAD:{config_path}",
         configAlias=f"HEAD:{config_path.replace('.yml', '.yaml')}",
+        workflow=f"HEAD:{workflow_path or ''}",
+        inWorkflow=bool(workflow_path),
         single=issue is not None,
         number=issue or 0,
         first=FIRST_PAGE,
@@ -43,14 +47,16 @@ def open_repository(
     found = reply["repository"]
     path = f"/repos/{found['nameWithOwner']}"
     types = {node["name"]: node["id"] for node in parse.nodes(found.get("issueTypes")) if node["isEnabled"]}
-    templates = (found["templates"] or {}).get("entries") or ()
+    # The organisation's forms apply only where the repository has none.
+    templates = parse.files_in(found["templates"] or (reply["inherited"] or {}).get("templates"))
     owners = next(filter(None, (found[f"codeowners{place}"] for place in range(3))), None)
     if owners and owners["byteSize"] >= codeowners.MAX_BYTES:
         warn("CODEOWNERS is 3 MB or more, so GitHub ignores it, and so does the action. Shorten it.")
         owners = None
-    form_labels, form_types = parse.declared_by_templates(
-        (entry["name"], (entry["object"] or {}).get("text") or "") for entry in templates
+    field: Json = next(
+        filter(parse.is_priority_field, parse.nodes(found.get("issueFields"))), {"id": "", "options": []}
     )
+    options = {option["name"]: option["id"] for option in field["options"]}
     repository = Repository(
         found["nameWithOwner"],
         found["url"],
@@ -59,13 +65,15 @@ def open_repository(
         tuple(types),
         _text(transport, path, found["config"] or found["configAlias"], config_path, config.MAX_BYTES),
         _text(transport, path, owners, "CODEOWNERS", codeowners.MAX_BYTES),
-        form_labels=form_labels,
-        form_types=form_types,
-        # A server too old for issue types may also lack the duplicate close.
-        our_close_reasons=("duplicate",) if "issueTypes" in found else ("duplicate", "not_planned"),
+        forms=read_forms(templates.items()),
+        native_priorities=tuple(options),
+        workflow=(found.get("workflow") or {}).get("text"),
+        released_at=parse.time((found["latestRelease"] or {}).get("createdAt")),
         id=found["id"],
         head=(found["head"] or {}).get("oid"),
         native_type_ids=types,
+        priority_field_id=field["id"],
+        native_priority_ids=options,
     )
     if issue is None:
         return Opening(repository, {}, None)

@@ -1,18 +1,13 @@
 """Turns GitHub's replies into snapshots."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
 
-from triage.core.errors import FixInput
-from triage.core.models import Issue
-from triage.core.safe_yaml import load_yaml
-from triage.core.snapshots import EventKind, IssueSummary, Listing, Page, Snapshot, TimelineEvent
+from triage.core.logins import is_insider
+from triage.core.models import Comment, Commit, Issue
+from triage.core.snapshots import EventKind, IssueSummary, Listing, Page, Revision, Snapshot, TimelineEvent
+from triage.tracker.github.faults import Json
 
-Json = dict[str, Any]
-
-_INSIDE = ("OWNER", "MEMBER", "COLLABORATOR")
 _KINDS: dict[str, EventKind] = {
     "LabeledEvent": "labeled",
     "UnlabeledEvent": "unlabeled",
@@ -26,6 +21,13 @@ _KINDS: dict[str, EventKind] = {
     "MilestonedEvent": "milestoned",
     "ConnectedEvent": "linked",
     "CrossReferencedEvent": "linked",
+    "ParentIssueAddedEvent": "linked",
+    "SubIssueAddedEvent": "linked",
+    "BlockedByAddedEvent": "linked",
+    "BlockingAddedEvent": "linked",
+    "IssueFieldAddedEvent": "prioritised",
+    "IssueFieldChangedEvent": "prioritised",
+    "IssueFieldRemovedEvent": "unprioritised",
     "MarkedAsDuplicateEvent": "marked_duplicate",
     "UnmarkedAsDuplicateEvent": "unmarked_duplicate",
     "ClosedEvent": "closed",
@@ -51,14 +53,43 @@ def _login(actor: Json | None) -> str:
     return f"{login.removesuffix('[bot]')}[bot]" if actor and actor.get("__typename") == "Bot" else login
 
 
-def _event(node: Json) -> TimelineEvent:
-    named = node.get("label") or node.get("issueType") or {}
-    return TimelineEvent(
-        _KINDS[node["__typename"]],
-        datetime.fromisoformat(node["createdAt"]),
-        _login(node.get("actor") or node.get("author")),
-        named.get("name") or node.get("body") or _login(node.get("assignee")),
-    )
+def is_priority_field(field: Json | None) -> bool:
+    return str((field or {}).get("name")).strip().casefold() == "priority"
+
+
+def _events(issue: Json) -> Iterator[TimelineEvent]:
+    for node in nodes(issue["timelineItems"]):
+        if not node.get("willCloseTarget", True) or (
+            "issueField" in node and not is_priority_field(node["issueField"])
+        ):
+            continue
+        named = node.get("label") or node.get("issueType") or {}
+        subject = named.get("name") or node.get("body") or node.get("value") or _login(node.get("assignee"))
+        merged = node.get("duplicate") or {}
+        if merged.get("repository") == issue["repository"] and merged["number"] != issue["number"]:
+            subject = merged["title"]  # never one from another repository, which may be private
+        yield TimelineEvent(
+            _KINDS[node["__typename"]],
+            datetime.fromisoformat(node["createdAt"]),
+            _login(node.get("actor") or node.get("author")),
+            subject,
+            node.get("id", ""),
+            node.get("isMinimized", False),
+        )
+
+
+def _revisions(node: Json) -> tuple[Revision, ...]:
+    """GitHub lists them newest first, down to the original. If it shows none, the whole body is new."""
+    found = [
+        Revision(datetime.fromisoformat(edit["editedAt"]), _login(edit["editor"]), edit["diff"] or "")
+        for edit in reversed(nodes(node.get("userContentEdits")))
+    ]
+    if len(found) < 2 and (edited_at := time(node["lastEditedAt"])):
+        author = _login(node["author"])
+        return Revision(datetime.fromisoformat(node["createdAt"]), author, ""), Revision(
+            edited_at, author, node["body"]
+        )
+    return tuple(sorted(found, key=lambda revision: revision.at))
 
 
 def _original(node: Json, timeline: list[Json]) -> int | None:
@@ -85,7 +116,7 @@ def _listed(node: Json) -> Json:
         "close_reason": (node["stateReason"] or "").lower() or None,
         "duplicate_of": _original(node, timeline),
         "fixed": closed_at is not None and by_change and node["stateReason"] in ("COMPLETED", None),
-        "events": tuple(_event(item) for item in timeline if item.get("willCloseTarget", True)),
+        "events": tuple(_events(node)),
     }
 
 
@@ -100,10 +131,15 @@ def snapshot(node: Json) -> Snapshot:
         id=node["id"],
         assignees=tuple(map(_login, nodes(node["assignees"]))),
         locked=node["locked"],
+        native_priority=next(
+            (v["name"] for v in nodes(node.get("issueFieldValues")) if is_priority_field(v.get("field"))),
+            None,
+        ),
         edited_at=time(node["lastEditedAt"]),
+        revisions=_revisions(node),
         reactors=tuple(_login(reaction["user"]) for reaction in nodes(node["reactions"])),
         insiders=frozenset(
-            _login(item["author"]) for item in written if item.get("authorAssociation") in _INSIDE
+            _login(item["author"]) for item in written if is_insider(item.get("authorAssociation"))
         ),
     )
 
@@ -124,26 +160,37 @@ def summary(node: Json) -> IssueSummary:
         node["state"] == "OPEN",
         (node["stateReason"] or "").lower() or None,
         tuple(label["name"] for label in nodes(node["labels"])),
+        time(node["closedAt"]),
+        bool(node["comments"]["totalCount"] or node["lastEditedAt"]),
+        node["id"],
     )
 
 
-def declared_by_templates(files: Iterable[tuple[str, str]]) -> tuple[frozenset[str], frozenset[str]]:
-    """The labels and the issue types that the forms and Markdown templates apply, case-folded."""
-    labels: set[str] = set()
-    types: set[str] = set()
-    for name, text in files:
-        if not name.lower().endswith((".yml", ".yaml")):
-            front_matter = re.split(
-                r"^---[ \t\r]*$", text.removeprefix("\ufeff"), maxsplit=2, flags=re.MULTILINE
-            )
-            text = front_matter[1] if len(front_matter) == 3 else ""
-        try:
-            template, _ = load_yaml(text, name)
-        except FixInput:
-            continue  # GitHub does not offer a broken template either
-        if isinstance(template, dict):
-            given = template.get("labels") or []
-            listed = given if isinstance(given, list) else str(given).split(",")
-            labels.update(str(label).strip().casefold() for label in listed)
-            types.add(str(template.get("type") or "").strip().casefold())
-    return frozenset(labels - {""}), frozenset(types - {""})
+def commit(node: Json) -> Commit:
+    login = _login((node["author"] or {}).get("user"))
+    return Commit(
+        node["oid"],
+        datetime.fromisoformat(node["committedDate"]),
+        login,
+        node["changedFilesIfAvailable"] or 0,
+    )
+
+
+def files_in(tree: Json | None) -> dict[str, str]:
+    return {
+        entry["name"]: (entry["object"] or {}).get("text") or ""
+        for entry in (tree or {}).get("entries") or ()
+    }
+
+
+def comments(connection: Json) -> tuple[Comment, ...]:
+    return tuple(
+        Comment(
+            _login(n["author"]),
+            datetime.fromisoformat(n["createdAt"]),
+            n["body"],
+            is_insider(n["authorAssociation"]),
+        )
+        for n in nodes(connection)
+        if not n["isMinimized"]
+    )

@@ -1,86 +1,134 @@
 """Carries out a plan on GitHub. The mark goes last, so that the next run finishes what a killed one began."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from urllib.parse import quote
 
 from triage.core.errors import RetryLater
-from triage.core.models import Applied, Plan
-from triage.core.project import Project
-from triage.core.snapshots import Fresh
+from triage.core.models import Applied, Plan, Withdrawal
+from triage.core.snapshots import Fresh, Repository, Snapshot
+from triage.tracker.base import Written
 from triage.tracker.github import parse
+from triage.tracker.github.faults import Json, Refused
+from triage.tracker.github.labels import LabelStore
 from triage.tracker.github.transport import Transport
 
 
 class GitHubWriter:
-    def __init__(self, transport: Transport, project: Project) -> None:
+    def __init__(self, transport: Transport, repository: Repository, labels: LabelStore) -> None:
         self._transport = transport
-        self._project = project
-        self._label_ids = {label.name.casefold(): label.id for label in project.repository.labels}
+        self._repository = repository
+        self.labels = labels
 
-    def apply(self, plan: Plan, fresh: Fresh) -> Iterator[Applied]:
+    def apply(self, plan: Plan, fresh: Fresh) -> Iterator[Written]:
         assert fresh.snapshot
-        issue, last = fresh.snapshot.id, [plan.mark] if plan.mark else []
-        self.label_ids(last)  # its creation time is the start, which catch-up counts from
-        if plan == Plan(add_labels=plan.add_labels, mark=plan.mark):
-            yield self._classify(Plan(add_labels=(*plan.add_labels, *last)), fresh)
+        issue, mark = fresh.snapshot.id, (plan.mark,) if plan.mark else ()
+        # All are created first, so that the writes follow each other closely. The mark's age is the start.
+        self.labels.ids([*mark, *plan.add_labels, *plan.last_labels])
+        unmark = tuple(name for name in mark if name.casefold() in map(str.casefold, fresh.snapshot.labels))
+        if _is_safe_at_once(plan, fresh):
+            first = self._classify(
+                replace(plan, add_labels=(*plan.add_labels, *plan.last_labels)), fresh, mark, unmark
+            )
+            yield first
+            yield self._classify(Plan(plan.if_ignored if first.applied.ignored else ()), fresh)
             return
         yield (first := self._classify(plan, fresh))
         if plan.comment:
-            self._transport.mutate("Comment", {"id": issue, "body": plan.comment})
-            yield Applied(commented=True)
+            reply = self._transport.mutate("Comment", {"id": issue, "body": plan.comment})["addComment"]
+            yield Written(Applied(comment_id=reply["commentEdge"]["node"]["id"]), _afterwards(reply))
         if plan.close_as_duplicate_of:
             assert fresh.original
             self._transport.mutate("Close", {"id": issue, "original": fresh.original.id})
-            yield Applied(closed=True)
+            yield Written(Applied(closed=True))
         if plan.reopen:
             self._transport.mutate("Reopen", {"id": issue})
-            yield Applied(reopened=True)
-        yield self._classify(
-            Plan(add_labels=(*(() if first.assignee else plan.if_not_assigned), *last)), fresh
-        )
+            yield Written(Applied(reopened=True))
+        last = Plan((*(plan.if_ignored if first.applied.ignored else ()), *plan.last_labels))
+        yield self._classify(last, fresh, mark, unmark)
 
-    def _classify(self, plan: Plan, fresh: Fresh) -> Applied:
+    def _classify(
+        self, plan: Plan, fresh: Fresh, mark: tuple[str, ...] = (), unmark: tuple[str, ...] = ()
+    ) -> Written:
         assert fresh.snapshot
-        typing = plan.native_type is not None
-        if not (plan.add_labels or typing or plan.remove_labels or plan.assignee):
-            return Applied()
-        reply = self._transport.mutate(
-            "Classify",
-            {
-                "id": fresh.snapshot.id,
-                "add": self.label_ids(plan.add_labels),
-                "adding": bool(plan.add_labels),
-                "type": self._project.repository.native_type_ids.get(plan.native_type or ""),
-                "typing": typing,
-                "remove": self.label_ids(plan.remove_labels),
-                "removing": bool(plan.remove_labels),
-                "assignees": [fresh.people[plan.assignee].id] if plan.assignee else [],
-                "assigning": bool(plan.assignee),
-            },
+        add, remove = (*plan.add_labels, *mark), (*plan.remove_labels, *unmark)
+        typing, option = (
+            plan.native_type is not None,
+            self._repository.native_priority_ids.get(plan.native_priority or ""),
         )
+        if not (add or remove or typing or option or plan.assignee):
+            return Written(Applied())
+        variables = {
+            "id": fresh.snapshot.id,
+            "assignees": [fresh.people[plan.assignee].id] if plan.assignee else [],
+            "assigning": bool(plan.assignee),
+            "remove": self.labels.ids(remove),
+            "removing": bool(remove),
+            "type": self._repository.native_type_ids.get(plan.native_type or ""),
+            "typing": typing,
+            "fields": [{"fieldId": self._repository.priority_field_id, "singleSelectOptionId": option}]
+            if option
+            else [],
+            "ranking": bool(option),
+            "add": self.labels.ids(add),
+            "adding": bool(add),
+        }
+        try:
+            reply = self._transport.mutate("Classify", variables)
+        except Refused:
+            self.labels.blame_archived(add)
+            raise
         if plan.native_type and not reply["updateIssueIssueType"]["issue"]["issueType"]:
             raise RetryLater("GitHub ignored the issue type. The token needs write access to set one.")
-        applied = Applied(plan.add_labels, plan.remove_labels, plan.native_type or None)
-        if not plan.assignee:
-            return applied
-        assignees = parse.nodes(reply["addAssigneesToAssignable"]["assignable"]["assignees"])
-        if any(user["login"] == plan.assignee for user in assignees):
-            return replace(applied, assignee=plan.assignee)
-        return replace(applied, ignored_assignee=plan.assignee)  # GitHub does so without an error
 
-    def label_ids(self, names: Sequence[str]) -> list[str]:
-        """Creates the labels that are missing."""
-        known, path = self._label_ids, f"/repos/{self._project.repository.name}/labels"
-        for name in names:
-            if name.casefold() not in known:
-                colour, description = self._project.labels.look(name)
-                label = self._transport.post(
-                    path, {"name": name, "color": colour, "description": description}
-                )
-                # Another run may have been first.
-                label = label or self._transport.get(f"{path}/{quote(name, safe='')}")
-                if not label:
-                    raise RetryLater(f"GitHub would not create the label `{name}`. Create it by hand.")
-                known[name.casefold()] = label["node_id"]
-        return [known[name.casefold()] for name in names]
+        # GitHub may drop an assignee or a label without an error.
+        after = _afterwards(reply.get("addLabelsToLabelable"))
+        dropped = [name for name in add if after and name.casefold() not in map(str.casefold, after.labels)]
+        if set(mark) & set(dropped):
+            self.labels.blame_archived(mark)
+        holders = parse.nodes(
+            ((reply.get("addAssigneesToAssignable") or {}).get("assignable") or {}).get("assignees")
+        )
+        assignee = plan.assignee if any(user["login"] == plan.assignee for user in holders) else None
+        ignored = [f"the label `{name}`. It may be archived" for name in dropped]
+        ignored += [f"the assignment of {plan.assignee}. Check their access to the repository"] * (
+            assignee != plan.assignee
+        )
+        applied = Applied(
+            tuple(name for name in add if name not in dropped and name not in unmark),
+            plan.remove_labels,
+            plan.native_type or None,
+            plan.native_priority,
+            assignee,
+            tuple(ignored),
+            marked=bool(mark),
+        )
+        return Written(applied, after)
+
+    def withdraw(self, withdrawal: Withdrawal, fresh: Fresh) -> None:
+        assert fresh.snapshot
+        variables = {
+            "id": fresh.snapshot.id,
+            "labels": self.labels.ids(withdrawal.labels),
+            "unlabelling": bool(withdrawal.labels),
+            "assignees": [fresh.people[withdrawal.assignee].id] if withdrawal.assignee else [],
+            "unassigning": bool(withdrawal.assignee),
+            "comment": withdrawal.comment_id or "",
+            "deleting": bool(withdrawal.comment_id),
+        }
+        self._transport.mutate("Withdraw", variables)
+
+
+def _is_safe_at_once(plan: Plan, fresh: Fresh) -> bool:
+    """One request has no rollback, so the mark joins only writes that stand or fall with it.
+
+    Someone who already holds an issue here can be assigned another.
+    """
+    proven = plan.assignee is None or fresh.people[plan.assignee].held > 0
+    others = replace(plan, add_labels=(), last_labels=(), if_ignored=(), assignee=None, mark=None)
+    return proven and others == Plan()
+
+
+def _afterwards(payload: Json | None) -> Snapshot | None:
+    """None for a timeline too long for one page, where the newest events would be missing."""
+    node = (payload or {}).get("afterwards")
+    return parse.snapshot(node) if node and not parse.next_cursor(node["timelineItems"]) else None

@@ -1,0 +1,20 @@
+"""What a login, or the association shown beside it, says about an account."""
+
+_INSIDE = ("owner", "member", "collaborator")
+
+
+def is_app(login: str) -> bool:
+    return login.endswith("[bot]")
+
+
+def looks_automated(login: str) -> bool:
+    """`gh` writes an app as `app/name`, or drops its "[bot]"."""
+    login = login.casefold()
+    return (
+        login == "github-actions" or login.startswith("app/") or login.endswith(("[bot]", "-bot", "-robot"))
+    )
+
+
+def is_insider(association: object) -> bool:
+    """It hides private members, and counts mere readers."""
+    return str(association).strip().lower() in _INSIDE

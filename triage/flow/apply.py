@@ -1,0 +1,70 @@
+"""Decides and writes. A write that has to wait is decided again, and one that came second is taken back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from triage.core.errors import LabelsArchived, ReadAgain, SkipIssue
+from triage.core.history import History
+from triage.core.models import Applied, Assessment, Withdrawal
+from triage.core.snapshots import Fresh
+from triage.flow.refresh import Refresher
+from triage.policy.decide import Decision
+from triage.policy.races import is_overtaken, withdrawal
+from triage.policy.situation import Situation
+from triage.tracker.base import Writer
+
+READS = 3
+
+Decide = Callable[[Situation, Assessment], Decision]  # raises SkipIssue if there is nothing to do
+
+
+@dataclass(frozen=True)
+class Applier:
+    refresher: Refresher
+    writer: Writer
+
+    def carry_out(
+        self, situation: Situation, fresh: Fresh, assessment: Assessment, decide: Decide
+    ) -> tuple[Decision, Applied]:
+        """Gives the decision that led to the first write, and all that was written."""
+        decision = first = decide(situation, assessment)
+        written: list[Applied] = []
+        for reads in range(1, READS + 1):
+            try:
+                return self._write(decision, first, situation.history, fresh, written)
+            except ReadAgain as fault:
+                if isinstance(fault, LabelsArchived):
+                    self.refresher.learn_archived(fault.names)
+                if reads == READS:
+                    raise
+            situation, fresh = self.refresher.refresh(situation.history, assessment)
+            decision = decide(situation, assessment)
+            first = first if any(each != Applied() for each in written) else decision
+        raise AssertionError("the last read returns or raises")
+
+    def _write(
+        self, decision: Decision, first: Decision, before: History, fresh: Fresh, written: list[Applied]
+    ) -> tuple[Decision, Applied]:
+        applied, after = Applied(), before
+        for done, afterwards in self.writer.apply(decision.plan, fresh):
+            written.append(done)
+            applied += done
+            self.refresher.remember(before.issue, done)
+            after = History(afterwards, before.project) if afterwards else after
+            if afterwards and is_overtaken(before, after, applied):
+                break
+        second = withdrawal(before, after, applied) if after is not before else Withdrawal()
+        if second != Withdrawal():
+            self.writer.withdraw(second, fresh)
+        if is_overtaken(before, after, applied):
+            raise SkipIssue("another run triaged it at the same moment")
+        if second.labels:
+            left = tuple(name for name in after.snapshot.labels if name not in second.labels)
+            now = History(replace(after.snapshot, labels=left), before.project)
+            first = replace(
+                first,
+                type=now.type,
+                priority=now.priority,
+                alert=first.alert if now.priority == first.priority else None,
+            )
+        return first, sum(written, Applied()).less(second)

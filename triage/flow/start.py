@@ -1,0 +1,26 @@
+"""Finds the start, also after something has deleted the label that holds it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from triage.core.authorship import Authorship
+from triage.core.project import Project
+from triage.policy.start import DAY, earlier_start, known_start
+from triage.tracker.github.reader import GitHub
+
+
+@dataclass(frozen=True)
+class Start:
+    at: datetime
+    first_run: bool = False
+    recovered: bool = False
+
+
+def find_start(github: GitHub, project: Project, remembered: datetime | None) -> Start:
+    if known := known_start(project):
+        return Start(known)
+    page = github.first_page or github.page(None, None)
+    marks = [at for listing in page.listings if (at := Authorship(listing, project).marked_at)]
+    if earlier := min(filter(None, [remembered, earlier_start(project, marks)]), default=None):
+        return Start(earlier, recovered=True)
+    return Start(github.now() - DAY, first_run=True)

@@ -1,0 +1,52 @@
+"""Speaks the Actions runner's protocols. Nothing that it is given can become a workflow command."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from triage.fronts.ownership import hand_back
+from triage.report.document import Block
+from triage.report.markdown import render_markdown
+from triage.report.text import no_commands, one_line
+
+FILES_FOLDER = ".triage"  # in the workspace, the one place whose path is the same for later steps
+
+
+class Runner:
+    def __init__(self, environment: Mapping[str, str], hide: Callable[[str], str]) -> None:
+        self._environment = environment
+        self.hide = hide
+
+    def log(self, text: str) -> None:
+        print(no_commands(one_line(self.hide(text))), flush=True)
+
+    def annotate(self, level: str, text: str) -> None:
+        print(f"::{level}::{no_commands(one_line(self.hide(text))).replace('%', '%25')}", flush=True)
+
+    def summarise(self, blocks: list[Block]) -> None:
+        self._append("GITHUB_STEP_SUMMARY", render_markdown(blocks, self.hide))
+
+    def output(self, values: Mapping[str, object]) -> None:
+        """Each value is one line, so none needs a delimiter."""
+        lines = (f"{name}={'' if value is None else value}\n" for name, value in values.items())
+        self._append("GITHUB_OUTPUT", self.hide("".join(lines)))
+
+    def leave_file(self, name: str, text: str) -> str | None:
+        """For later steps. Gives its path from the workspace, or None with a warning."""
+        folder = Path(self._environment.get("GITHUB_WORKSPACE") or ".", FILES_FOLDER)
+        try:
+            if folder.is_symlink():
+                folder.unlink()
+            folder.mkdir(exist_ok=True)
+            for path, content in ((folder / ".gitignore", "*\n"), (folder / name, self.hide(text))):
+                path.unlink(missing_ok=True)  # the checkout may have put a link there
+                path.write_text(content, encoding="utf-8", errors="replace")
+        except OSError as error:
+            self.annotate("warning", f"Could not write {FILES_FOLDER}/{name}: {error.strerror}.")
+            return None
+        hand_back([folder, folder / ".gitignore", folder / name])
+        return f"{FILES_FOLDER}/{name}"
+
+    def _append(self, variable: str, text: str) -> None:
+        if path := self._environment.get(variable):
+            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+                file.write(text)
