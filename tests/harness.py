@@ -1,6 +1,7 @@
 """A small repository on the stand-ins, and ways to run the action and the command line on it."""
 
 import io
+import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
@@ -20,6 +21,15 @@ CRASH = "The lexer crashes on a tab inside a heredoc"
 CRASH_BODY = "It raises IndexError in src/parser/lexer.py whenever a heredoc holds a tab."
 HANG = "Downloads hang after the second retry"
 HANG_BODY = "The loop in src/network/retry.py never gives up."
+
+OUTAGE = "Checkout fails for every customer since 2.0"
+OUTAGE_BODY = "Our production shop is down. This worked in version 1.9. Run `shop pay --card test` to see it."
+P0 = {
+    "priority": "p0",
+    "production_quote": "Our production shop is down",
+    "regression_quote": "this worked in version 1.9",
+    "reproducer_quote": "shop pay --card test",
+}
 
 IDENTITIES = {"GITHUB_TOKEN": "github-actions[bot]", "app": "triage-app[bot]", "personal": "maintainer"}
 
@@ -55,6 +65,33 @@ class Harness(Stack):
 
     def hang(self, **details):
         return self.world.open(HANG, HANG_BODY, **({"minutes": 10} | details))
+
+    def outage(self, **details):
+        self.claude.verdicts[OUTAGE] = P0
+        return self.world.open(OUTAGE, OUTAGE_BODY, **({"minutes": 10} | details))
+
+    def form(self, text, name="bug.yml"):
+        self.world.files[f".github/ISSUE_TEMPLATE/{name}"] = text
+
+    def says(self, issue, text, by=None, minutes=20):
+        """A comment some time later, by the reporter unless `by` says otherwise, and the run that it starts."""
+        self.clock.advance(minutes=minutes)
+        self.world.comment(issue, text, by=by or issue.author)
+        return self.run(runner.commented(issue))
+
+    def morning(self, days=1, **inputs):
+        """The next daily sweep. Gives the step, and leaves only its Slack message."""
+        self.clock.time = (self.clock.now() + timedelta(days=days)).replace(hour=8, minute=3, second=30)
+        self.slack.messages.clear()
+        return self.run(runner.schedule("3 8 * * *"), **inputs)
+
+    @property
+    def told(self):
+        """The sections of the last Slack message, by the first words of their headings."""
+        texts = (
+            block["text"]["text"] for block in self.slack.messages[-1]["blocks"] if block["type"] == "section"
+        )
+        return {found[1]: text for text in texts if (found := re.match(r"\*(?::\w+: )?([^*:]+)", text))}
 
     def twins(self, **details):
         """An older issue that is already triaged, and a new report of the same thing."""

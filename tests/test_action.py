@@ -4,19 +4,10 @@ import json
 
 import pytest
 
-from tests.harness import CRASH, HANG
+from tests.harness import CRASH, HANG, OUTAGE, OUTAGE_BODY, P0
 from tests.standins.claude import is_second_opinion, prompt
 from tests.standins.runner import button, opened, schedule, start_entrypoint
 from tests.standins.slack import text_of
-
-OUTAGE = "Checkout fails for every customer since 2.0"
-OUTAGE_BODY = "Our production shop is down. This worked in version 1.9. Run `shop pay --card test` to see it."
-P0 = {
-    "priority": "p0",
-    "production_quote": "Our production shop is down",
-    "regression_quote": "this worked in version 1.9",
-    "reproducer_quote": "shop pay --card test",
-}
 
 
 def test_a_new_issue_gets_a_type_a_priority_and_its_owner(repo):

@@ -93,6 +93,8 @@ def test_it_writes_only_with_apply(live):
         (("run", *ON_DEMO, "--apply"), 2, "needs --repo"),
         (("run", "--repo", "acme/widgets", *LOCAL, "--apply"), 2, "only previews"),
         (("backtest", *ON_DEMO), 2, "--last N"),
+        (("backtest", *ON_DEMO, "--last", "0"), 2, "last is not valid"),
+        (("run", *ON_DEMO, "--max-issues", "0"), 2, "max-issues is not valid"),
         (("run", *ON_DEMO, "--model-dir", "examples"), 2, "Put tokenizer.json"),
         (("export", "--repo", "acme/widgets", "-o", "no/such/folder/x"), 2, "Cannot write"),
     ],
@@ -101,6 +103,18 @@ def test_mistakes_get_a_status_and_advice(live, arguments, status, advice):
     done = live.cli(*arguments)
     assert (done.returncode, "Traceback" in done.stderr) == (status, False)
     assert advice in " ".join((done.stderr + done.stdout).split())
+
+
+@pytest.mark.parametrize(
+    ("shell", "status", "said"),
+    [('ulimit -v 600000; "$@"', 0, ""), ('"$@" > /dev/full', 1, "The disk is full")],
+)
+def test_a_tight_machine_gets_no_traceback(shell, status, said):
+    command = [sys.executable, "-c", "from triage.fronts.cli import main; main()", "run", *ON_DEMO, *LOCAL]
+    done = subprocess.run(["bash", "-c", shell, "bash", *command], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, said in done.stderr, "Traceback" in done.stderr) == (status, True, False), (
+        done.stderr
+    )
 
 
 def test_a_missing_key_is_never_a_switch_to_the_local_judge(live):

@@ -51,11 +51,19 @@ verdicts = st.fixed_dictionaries(
         "file": st.integers(-1, 12),
         "duplicate_of": st.sampled_from([1, 1, 1, 0, 2, 3, -1, 10**30]),
         "extra_labels": st.lists(hostile | st.sampled_from(["Windows", "p0", "release-blocker"]), max_size=5),
+        "replies": st.lists(hostile | st.just("more"), max_size=3),
         **dict.fromkeys(("production_quote", "regression_quote", "reproducer_quote"), answer_text),
     }
 )
 opinions = st.fixed_dictionaries(
-    {"same": st.booleans(), "confidence": st.sampled_from([0.8, 1, 7])}
+    {
+        "relation": st.sampled_from(["same", "Covered", "related", "different"]),
+        "confidence": st.sampled_from([0.8, 1, 7]),
+    }
+    | {
+        "original": st.sampled_from([1, 1, 2, 99]),
+        "related": st.lists(st.sampled_from([1, 2, 99]), max_size=3),
+    }
     | dict.fromkeys(("evidence", "new_quote", "original_quote"), answer_text)
 )
 
@@ -69,7 +77,9 @@ class Always(dict):
 @given(title=hostile, body=hostile, other=hostile, verdict=verdicts, opinion=opinions)
 def test_writes_stay_within_the_list(tmp_path, title, body, other, verdict, opinion):
     with Harness(tmp_path) as repo:
-        repo.configure("extra-labels: [windows]")
+        repo.configure(
+            "extra-labels: [windows]\nrelated-issues: true\nreplies: {more: {when: Vague, say: Say more.}}"
+        )
         repo.world.create_label("release-blocker")
         original, issue = repo.twins()
         original.body, issue.title, issue.body = (
@@ -77,6 +87,7 @@ def test_writes_stay_within_the_list(tmp_path, title, body, other, verdict, opin
             f"{CRASH} {title}",
             f"{CRASH_BODY} {body}",
         )
+        repo.world.comment(original, other, by="passer-by"), repo.world.comment(issue, other, by=issue.author)
         repo.claude.verdicts, repo.claude.opinions = Always(verdict), Always(opinion)
         before = repo.state()[original.number]
         step = repo.triage(issue)
@@ -98,11 +109,18 @@ def test_writes_stay_within_the_list(tmp_path, title, body, other, verdict, opin
         )
         assert set(issue.assignees) <= {"ada", "bo", "cy"} and issue.duplicate_of in (None, original.number)
         wordings = [text.replace("{original}", "#1") for text in Comments().model_dump().values()]
-        assert all(comment.split("\n")[1] in wordings for comment in issue.comments)
+        wordings += ["Say more.", Comments().related.replace("{issues}", "#1"), ""]
+        for comment in issue.comments[1:]:
+            lines = [
+                line
+                for line in comment.split("\n")
+                if not line.startswith(("<!-- ", "If yours is a different"))
+            ]
+            assert set(lines) <= set(wordings)
         for call in repo.claude.calls:
             tags = [tag for tag in re.findall(r"<(/?\w+)", prompt(call)) if tag.strip("/") not in ("i", "f")]
-            first = "issue title /title /issue similar /similar files /files"
-            second = "original title /title /original new title /title /new"
+            first = "issue title /title comment /comment /issue similar /similar files /files"
+            second = "original title /title comment /comment /original new title /title comment /comment /new"
             assert " ".join(tags) == (second if is_second_opinion(call) else first)
             assert prompt(call).count("<i ") <= 1
 
@@ -125,8 +143,14 @@ class Rendered(HTMLParser):
 def test_it_stays_text_in_logs_outputs_the_summary_and_slack(repo, trick):
     repo.world.open(f"Twin {trick}", trick, days=2)
     repo.world.open(f"Twin {trick}", trick, hours=1)
-    repo.claude.verdicts = Always(confidence=0.2, evidence=trick, type="bug", duplicate_of=1)
+    (
+        repo.world.open(f"Twin {trick}", trick, hours=1),
+        repo.world.open(f"Twin {trick}", trick, hours=1),
+    )  # a burst
+    repo.claude.verdicts = Always(confidence=0.2, evidence=trick, type="bug", priority="p1", duplicate_of=1)
     repo.claude.opinions = Always(evidence=trick)
+    preview = Rendered(repo.run(schedule(), dry_run="true").summary)
+    assert "Slack would get" in preview.text and not re.search(r"@\w|://", preview.text)
     step = repo.run(schedule())
     assert step.status == 0
     assert not re.search(r"(?m)^\s*::|##\[|[\r\x1b\u202e]", step.log)

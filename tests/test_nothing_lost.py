@@ -11,12 +11,16 @@ from pathlib import Path
 import pytest
 
 from tests.harness import CRASH, HANG, Harness
-from tests.standins.claude import failure, titles
+from tests.standins.claude import failure, message, prompt, titles
 from tests.standins.github import is_write
 from tests.standins.runner import button, commented, schedule, start_entrypoint
-from tests.standins.server import LOST_REPLY, LOST_REQUEST
+from tests.standins.server import LOST_REPLY, LOST_REQUEST, Reply
+from tests.standins.world import BOT
+from tests.test_races import overlap
+from triage.core.models import PRIORITIES, TYPES
 from triage.tracker.file.format import read_tracker
 
+REPLY = "replies: {more: {when: It says too little, say: Tell us more., label: needs-info, waits: true}}"
 SUBJECTS = ("lexer", "retry loop", "bucket", "colour table", "installer", "cache", "logger", "scheduler")
 SYMPTOMS = ("crashes on", "hangs on", "ignores", "mangles", "leaks memory on", "is slow on")
 INPUTS = (
@@ -42,34 +46,74 @@ def a_month_of_issues(start):
     return [(at, " ".join(("The", *map(dice.choice, (SUBJECTS, SYMPTOMS, INPUTS)))), "") for at in times]
 
 
+def other_workflows(repo, issue, dice):
+    """A form, a labeler and a greeter, the last two under the action's own account."""
+    if dice.random() < 0.3:
+        repo.world.label(issue, "bug", by=issue.author, at=issue.created_at)
+    if dice.random() < 0.3:
+        repo.world.label(issue, "area/core", by=BOT), repo.world.comment(issue, "Welcome!", by=BOT)
+
+
 def test_a_bad_month_triages_every_issue_once_and_counts_none_twice(repo):
-    dice, start = random.Random(7), repo.clock.now()
+    dice, start, cached = random.Random(7), repo.clock.now(), {"cache_dir": repo.folder / "cache"}
+    repo.form("labels: [bug]"), repo.configure(REPLY)
+    backlog = [repo.world.open(f"Old report {number}", days=400) for number in range(30)]
     arrivals = a_month_of_issues(start)
     firings = [at for day in range(45) if (at := start + timedelta(days=day)).weekday() < 5]
     sweeps = [at + timedelta(minutes=dice.choice((0, 4, 50, 170))) for at in firings if dice.random() > 0.15]
     outage = start + timedelta(days=9), start + timedelta(days=10)
-    down = failure(529, "overloaded_error", "Overloaded")
-    repo.claude.intercept = lambda request: down if outage[0] <= repo.clock.now() < outage[1] else None
-    cap, reds, capped, counted = len(arrivals) // 20, 0, 0, 0
+    judged, poisoned, new = Counter(), [], []
+
+    def model(request):
+        if outage[0] <= repo.clock.now() < outage[1]:
+            return failure(529, "overloaded_error", "Overloaded")
+        if "FIREWALL" in prompt(request):
+            return Reply(403, "<html>Blocked</html>")
+        return message("{", "max_tokens") if titles(request) == ["ENDLESS"] else None
+
+    repo.claude.intercept = model
+    cap, reds, capped, overlaps = len(arrivals) // 20, 0, 0, 0
     for at, *report in sorted([*arrivals, *((at,) for at in sweeps)], key=lambda item: item[0]):
         repo.clock.time = max(repo.clock.time, at)
         if report:
-            issue = repo.world.open(*report, author=f"reporter-{at:%j%H}", at=at)
-            if dice.random() < 0.5:  # otherwise its event is dropped
-                reds += repo.triage(issue, cache_dir=repo.folder / "cache").status
+            poison = {11: "FIREWALL", 23: "ENDLESS", 37: "BROKEN"}.get(len(new))
+            new.append(issue := repo.world.open(poison or report[0], report[1], f"reporter-{at:%j%H}", at=at))
+            issue.broken = poison == "BROKEN"
+            poisoned += [issue] * bool(poison)
+            repo.claude.verdicts[issue.title] = {"replies": ["more"] * (len(new) % 5 == 0)}
+            other_workflows(repo, issue, dice)
+            luck = dice.random()
+            if luck < 0.15 and not poison and not outage[0] <= at < outage[1]:
+                overlaps += overlap(repo, issue, 1, {"type": "docs", "priority": "p3"})
+                repo.github.intercept = lambda request: None
+            elif luck < 0.5:  # otherwise its event is dropped
+                reds += repo.triage(issue, **cached).status
         else:
-            step = repo.run(schedule(), max_issues=cap, cache_dir=repo.folder / "cache")
+            repo.world.comment(dice.choice(backlog), "This is stale.", by=BOT)
+            for issue in new[-3:]:  # reporters who keep writing
+                repo.world.comment(
+                    issue,
+                    " ".join(f"word{dice.random()}x {dice.choice(INPUTS)}" for _ in range(9)),
+                    by=issue.author,
+                )
+            step = repo.run(schedule(), max_issues=cap, **cached)
             reds, capped = reds + step.status, capped + (step.outputs["left"] != "0")
-    assert reds and capped, "the month must hold an outage and a capped run"
-    for issue in repo.world.issues.values():
-        added = Counter(event["label"] for event in issue.timeline if event["kind"] == "LabeledEvent")
-        assert added["auto-triaged"] == 1, issue
-        assert sum(added[kind] for kind in ("bug", "feature", "docs", "question", "spam")) == 1
-        assert sum(added[f"p{level}"] for level in range(4)) == 1 and len(issue.comments) <= 1
+            judged.update(r["number"] for r in step.records if r["confidence"] is not None)
+    assert reds and capped and overlaps, "the month must hold an outage, a capped run and two runs at once"
+    assert max(judged.values()) in (2, 3) and all(issue.labels == [] for issue in backlog)
+    assert (
+        all({"needs-triage", "auto-triaged"} <= set(issue.labels) for issue in poisoned)
+        and len(poisoned) == 3
+    )
+    for issue in (issue for issue in new if issue not in poisoned):
+        ours = [comment for comment in issue.comments if comment.startswith("<!--")]
+        assert "auto-triaged" in issue.labels and len(issue.assignees) <= 1, issue
+        assert [len(set(issue.labels) & set(family)) for family in (TYPES, PRIORITIES)] == [1, 1], issue
+        assert sum("Tell us more" in c for c in ours) <= 1 and sum(" reply 0 " not in c for c in ours) <= 1
     counted = sum(
         int(n) for m in repo.slack.messages for n in re.findall(r"(\d+) issues? triaged", m["text"])
     )
-    assert 0.8 * len(arrivals) < counted <= len(arrivals)  # a dropped sweep takes its digest with it
+    assert 0.9 * len(arrivals) < counted <= len(arrivals)
 
 
 def test_digests_partition_the_issues_however_late_they_run(repo):
@@ -121,9 +165,20 @@ def test_a_guess_that_was_half_replaced_is_removed_by_the_next_run(repo):
 
 
 def busy_sweep(repo):
-    """A close, a pointer, a form's guess, an ignored assignee, a team and an appeal: every kind of write."""
+    """A close, a pointer, a form's guess, an ignored assignee, a team, an appeal, a reply, an answer with a
+    second look, and an objection: every kind of write."""
+    repo.configure(REPLY)
     _, appealed = repo.twins(hours=5)
     repo.triage(appealed)
+    repo.claude.verdicts |= {"Vague": {"replies": ["more"]}, "Vaguer": {"replies": ["more"]}}
+    repo.triage(answered := repo.world.open("Vague", hours=6))
+    repo.claude.verdicts[CRASH] = {"duplicate_of": 1}
+    repo.triage(objected := repo.crash(hours=5))
+    repo.clock.advance(minutes=1)
+    repo.world.comment(answered, "It happens in src/parser/lexer.py", by=answered.author)
+    repo.world.comment(objected, "Hm, no.", by=objected.author)
+    repo.claude.verdicts["Vague"] = {"priority": "p1"}
+    repo.world.open("Vaguer", hours=1)
     repo.world.comment(appealed, "/reopen", by=appealed.author)
     repo.world.files[".github/ISSUE_TEMPLATE/bug.yml"] = "labels: [bug]"
     repo.world.silently_ignored |= {"bo", "cy"}

@@ -38,6 +38,14 @@ def test_bedrock_copes_with_the_older_models(repo):
     assert "format" not in again.json["output_config"] and '"new_quote"' in again.json["system"][0]["text"]
 
 
+def test_bedrock_ids_that_need_a_suffix_get_it(repo):
+    calls = through(repo, "bedrock", AWS, model="claude-haiku-4-5", duplicate_model="claude-opus-4-6")
+    assert [call.path.split("/")[2].removeprefix("global.anthropic.") for call in calls] == [
+        "claude-haiku-4-5-20251001-v1:0",
+        "claude-opus-4-6-v1",
+    ]
+
+
 def test_vertex(repo):
     first, _ = through(repo, "vertex", vertex_project_id="my-project", vertex_access_token=KEY)
     assert (

@@ -24,6 +24,7 @@ from triage.policy.owner import spread_over_owners
 from triage.tracker.base import Tracker
 
 SIMILAR, SIMILAR_LOCALLY = 30, 10
+SEARCHED_COMMENTS = 5
 EMBED_AHEAD = 8  # issues, so that other cores embed while this one searches
 READ_AHEAD = 50  # issues whose look-ups share requests
 
@@ -52,7 +53,10 @@ class Gatherer:
         return FileFinder(self.paths or project_files(self.tracker, self.checkout), self.checkout)
 
     def gather(self, history: History, without: Container[int] = ()) -> Case:
-        issue = history.issue
+        # The search reads the reporter's comments as part of the body.
+        additions = history.comments(Actor.REPORTER)
+        said = [history.issue.body, *(comment.body for comment in additions[-SEARCHED_COMMENTS:])]
+        issue = replace(history.issue, body="\n\n".join(said))
         index, now = self.archive.covering(issue), self.tracker.now(issue)
         self._work_ahead(issue)
         fixed = self._finder.fixes_wanted(issue, index, now)
@@ -63,7 +67,7 @@ class Gatherer:
             for other in neighbours.similar
             if other.issue.number not in without
         )
-        report = replace(self._report(issue), comments=history.comments(Actor.REPORTER))
+        report = replace(self._report(history.issue), comments=additions)
         evidence = Evidence(similar, self._files(issue))
         if self.for_local_judge:
             type_of = self.project.labels.type_of
