@@ -6,6 +6,8 @@ from datetime import timedelta
 from triage.commands.result import Result
 from triage.commands.wiring import Wiring
 from triage.flow.audit import audit as find_corrections
+from triage.flow.audit import findings_of
+from triage.policy.advice import advise
 from triage.report.audit import audit_report
 
 AUDITED = timedelta(days=30)
@@ -14,9 +16,10 @@ AUDITED = timedelta(days=30)
 def audit(wiring: Wiring) -> Result:
     github = wiring.github()
     since = wiring.settings.since_at(github.now()) or github.now() - AUDITED
-    found = find_corrections(github, wiring.project(github.repository, github), since)
+    project = wiring.project(github.repository, github)
+    found = find_corrections(github, project, since)
     return Result(
         wiring.outcome(),
-        lambda: audit_report(found, github.repository, since),
+        lambda: audit_report(found, github.repository, since, advise(findings_of(found, project), project)),
         map(asdict, found.corrections),
     )

@@ -1,11 +1,14 @@
 """Is it drifting? Finds the recent decisions that people changed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 
+from triage.core.findings import Findings, Tally
 from triage.core.history import History
 from triage.core.project import Project
-from triage.report.audit import Audit, Correction
+from triage.core.twins import Twins
+from triage.policy.corrections import reviews_of
+from triage.report.audit import Audit
 from triage.tracker.base import Tracker
 
 MAX_ISSUES = 600  # the most recent; 20 points of the rate limit
@@ -13,41 +16,35 @@ MAX_ISSUES = 600  # the most recent; 20 points of the rate limit
 
 def audit(tracker: Tracker, project: Project, since: datetime) -> Audit:
     marked = [summary.number for summary in tracker.survey(since) if project.labels.has_mark(summary.labels)]
-    return audit_of((History(found, project) for found in tracker.read(marked[-MAX_ISSUES:]).values()), since)
+    read = tracker.read(sorted(marked)[-MAX_ISSUES:]).values()
+    found = audit_of((History(snapshot, project) for snapshot in read), since)
+    return Audit(found.reviews, left_out=max(len(marked) - MAX_ISSUES, 0))
 
 
 def audit_of(histories: Iterable[History], since: datetime) -> Audit:
-    result = Audit()
-    for history in histories:
-        if history.marked_at and history.marked_at >= since:
-            for kind, decided, now in _decisions(history):
-                result.decisions[kind] += 1
-                if now != decided:
-                    result.corrections.append(
-                        Correction(history.issue.number, history.issue.title, kind, decided, now)
-                    )
-    return result
+    known = list(histories)
+    twins = Twins({h.issue.number: h.snapshot.duplicate_of for h in known if not h.snapshot.is_open})
+    recent = (history for history in known if history.marked_at and history.marked_at >= since)
+    return Audit(tuple(review for history in recent for review in reviews_of(history, twins)))
 
 
-def _decisions(history: History) -> Iterator[tuple[str, str, str]]:
-    """Each decision of ours: its kind, what we chose, and what stands there now."""
-    labels, snapshot = history.project.labels, history.snapshot
+def findings_of(result: Audit, project: Project) -> Findings:
+    labels, owners = project.labels, result.of("owner")
 
-    def label_decision(kind: str, is_kind: Callable[[str], bool]) -> Iterator[tuple[str, str, str]]:
-        if ours := next(filter(is_kind, history.we_added("labeled")), None):
-            yield kind, ours, ", ".join(filter(is_kind, snapshot.labels)) or "none"
+    def meanings(names: Iterable[str]) -> set[str | None]:
+        return set(map(labels.native_as_type, names))
 
-    if native := history.we_added("typed"):
-        yield "type", native[0], snapshot.native_type or "none"
-    else:
-        yield from label_decision("type", labels.is_type)
-    yield from label_decision("priority", labels.is_priority)
-    for assignee in history.we_added("assigned")[:1]:
-        yield (
-            "owner",
-            assignee,
-            assignee if assignee in snapshot.assignees else ", ".join(snapshot.assignees) or "nobody",
-        )
-    if history.we_closed_at and history.pointer:
-        closed = f"duplicate of #{history.pointer.original}"
-        yield "close", closed, "reopened" if history.reopened else closed
+    # Where the form's choice stood, turning the action off would have changed nothing.
+    types, priorities = ([r for r in result.of(kind) if not r.by_form] for kind in ("type", "priority"))
+    return Findings(
+        types=Tally.of(bool(review.changed) for review in types),
+        priorities=Tally.of(bool(review.changed) for review in priorities),
+        support=Tally.of("question" in meanings(r.now) for r in types if meanings(r.decided) == {"support"}),
+        closes={project.config.thresholds.close: result.tally("close")},
+        pointers=result.tally("pointer"),
+        extra_labels={name: score.tally for name, score in result.label_scores("extra labels").items()},
+        assignees={
+            login: Tally.of(bool(review.changed) for review in owners if login in review.decided)
+            for login in sorted({login for review in owners for login in review.decided})
+        },
+    )
