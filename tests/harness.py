@@ -74,7 +74,7 @@ class Harness(Stack):
         self.world.files[f".github/ISSUE_TEMPLATE/{name}"] = text
 
     def says(self, issue, text, by=None, minutes=20):
-        """A comment some time later, by the reporter unless `by` says otherwise, and the run that it starts."""
+        """A comment some time later, by default the reporter's, and the run that it starts."""
         self.clock.advance(minutes=minutes)
         self.world.comment(issue, text, by=by or issue.author)
         return self.run(runner.commented(issue))

@@ -15,7 +15,8 @@ MORE = [
 ]
 REPLIES = """
 replies:
-  reproducer: { when: A bug without steps to reproduce it, say: Could you add a minimal example?, label: needs-mre, waits: true }
+  reproducer: { when: A bug without steps to reproduce it, say: Could you add a minimal example?,
+    label: needs-mre, waits: true }
   forum: { when: A usage question, say: Our forum answers these faster. }
 """
 

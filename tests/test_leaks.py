@@ -1,4 +1,4 @@
-"""What was deleted, moved or edited out is shown nowhere, and leaves the cache. And what the runner is left."""
+"""What was deleted, moved or edited out is shown nowhere, and leaves the cache. The runner's files too."""
 
 import json
 import os

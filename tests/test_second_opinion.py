@@ -12,7 +12,7 @@ from tests.standins.world import BOT
 FORM = """
 body:
   - type: textarea
-    attributes: {label: Expected, value: "Say whether our production shop is down, in as many words as you like."}
+    attributes: {label: Expected, value: "Say whether our production shop is down, in your own words."}
 """
 
 
@@ -27,7 +27,7 @@ def test_a_form_reaches_both_calls_with_its_questions(repo):
 
 def test_a_forms_own_text_is_no_quote(repo):
     repo.form(FORM)
-    stamped = "Say whether our production shop is down, in as many words as you like."
+    stamped = "Say whether our production shop is down, in your own words."
     issue = repo.world.open(OUTAGE, OUTAGE_BODY.replace("Our production shop is down. ", f"{stamped}\n\n"))
     repo.claude.verdicts[OUTAGE] = P0
     assert (repo.triage(issue).outputs["priority"], repo.slack.messages) == ("p1", [])

@@ -68,9 +68,10 @@ def test_an_outage_without_a_reproducer_stays_p1_and_alerts_once(repo, config, l
 
 def test_the_digest_is_a_work_list_that_names_owners_and_mentions_them_for_p0_alone(repo):
     repo.configure(
-        "slack-ids: {ada: U012AB3CD, bo: U0BOBOBOB, acme/cloud: S012AB3CD}\nteams: {acme/cloud: {label: cloud}}"
+        "slack-ids: {ada: U012AB3CD, bo: U0BOBOBOB, acme/cloud: S012AB3CD}\n"
+        "teams: {acme/cloud: {label: cloud}}"
     )
-    original, twin = repo.twins()
+    _, twin = repo.twins()
     old = repo.world.open("Buckets rust", "See src/cloud/bucket.py", days=5)
     repo.claude.verdicts[HANG], repo.claude.opinions[CRASH] = {"priority": "p1"}, {"confidence": 0.8}
     repo.triage(old), repo.run(schedule("3 8 * * *"))
