@@ -1,7 +1,7 @@
 name: Triage
 on:
   schedule: [{ cron: "3 8 * * 1-5" }]
-  issues: { types: [opened] }
+  issues: { types: [opened, edited] }
   issue_comment: { types: [created] } # zizmor: ignore[dangerous-triggers] runs no one else's code
   workflow_dispatch:
 permissions: {}
@@ -9,7 +9,11 @@ permissions: {}
 jobs:
   triage:
     name: Triage with the action on main
-    if: github.event_name != 'issue_comment' || contains(github.event.comment.body, '/reopen')
+    # After an issue is opened, only its reporter or a /reopen starts a runner.
+    if: >-
+      !github.event.issue || github.event.action == 'opened' ||
+      (!github.event.issue.pull_request && github.event.sender.type != 'Bot' &&
+      (github.event.sender.id == github.event.issue.user.id || contains(github.event.comment.body, '/reopen')))
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
@@ -21,7 +25,19 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - uses: actions/cache/restore@v5
+        with:
+          path: .triage-cache
+          key: triage-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: triage-
       - uses: ./ # zizmor: ignore[self-repository] the checkout is the default branch
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           slack-webhook-url: ${{ secrets.SLACK_WEBHOOK_URL }}
+          cache-dir: .triage-cache
+      - uses: actions/cache/save@v5
+        # A red sweep saves too. GitHub lets only these two events save.
+        if: always() && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')
+        with:
+          path: .triage-cache
+          key: triage-${{ github.run_id }}-${{ github.run_attempt }}

@@ -1,11 +1,11 @@
 name: Triage
 on:
   schedule: [{ cron: "3 8 * * 1-5" }]
-  issues: { types: [opened] }
+  issues: { types: [opened, edited] }
   issue_comment: { types: [created] } # zizmor: ignore[dangerous-triggers] runs no one else's code
   workflow_dispatch:
     inputs:
-      command: { description: What to do, type: choice, options: [run, check, audit, backtest] }
+      command: { description: What to do, type: choice, options: [run, check, audit, backtest, backlog] }
       issue: { description: Issue numbers (empty for a sweep) }
       since: { description: "How far back, such as 7d" }
       last: { description: Backtest this many issues with Claude (empty is free) }
@@ -13,8 +13,11 @@ on:
 permissions: { contents: read, issues: write, pull-requests: read }
 jobs:
   triage:
-    # On the job, so that other comments start no runner.
-    if: github.event_name != 'issue_comment' || contains(github.event.comment.body, '/reopen')
+    # After an issue is opened, only its reporter or a /reopen starts a runner.
+    if: >-
+      !github.event.issue || github.event.action == 'opened' ||
+      (!github.event.issue.pull_request && github.event.sender.type != 'Bot' &&
+      (github.event.sender.id == github.event.issue.user.id || contains(github.event.comment.body, '/reopen')))
     runs-on: ubuntu-latest
     timeout-minutes: 10
     # A group an issue, and one for sweeps. One shared group would drop events.
@@ -27,14 +30,21 @@ jobs:
           path: .triage-cache
           key: triage-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: triage-
-      - uses: org/issue-triage-action@v1 # reads the button's inputs by itself
+      - id: triage
+        uses: org/issue-triage-action@v1 # reads the button's inputs by itself
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           slack-webhook-url: ${{ secrets.SLACK_WEBHOOK_URL }}
           cache-dir: .triage-cache
       - uses: actions/cache/save@v5
-        # GitHub lets only these two events save.
+        # A red sweep saves too. GitHub lets only these two events save.
         if: always() && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')
         with:
           path: .triage-cache
           key: triage-${{ github.run_id }}-${{ github.run_attempt }}
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() && steps.triage.outputs.plan-file }}
+        with:
+          name: backlog-plan
+          path: ${{ steps.triage.outputs.plan-file }}
+          include-hidden-files: true # it is in .triage

@@ -9,7 +9,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
+      - uses: actions/cache@v5 # keeps the index of past issues
+        with: { path: .triage-cache, key: "triage-${{ github.run_id }}", restore-keys: triage- }
       - uses: org/issue-triage-action@v1
         with:
+          cache-dir: .triage-cache
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           slack-webhook-url: ${{ secrets.SLACK_WEBHOOK_URL }} # optional

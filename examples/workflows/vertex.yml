@@ -11,6 +11,8 @@ jobs:
     timeout-minutes: 10
     permissions: { contents: read, issues: write, pull-requests: read, id-token: write }
     steps:
+      - uses: actions/cache@v5 # keeps the index of past issues
+        with: { path: .triage-cache, key: "triage-${{ github.run_id }}", restore-keys: triage- }
       - id: google
         uses: google-github-actions/auth@v3
         with:
@@ -20,6 +22,7 @@ jobs:
           create_credentials_file: false
       - uses: org/issue-triage-action@v1
         with:
+          cache-dir: .triage-cache
           provider: vertex
           vertex-project-id: ${{ vars.GCP_PROJECT }}
           vertex-access-token: ${{ steps.google.outputs.access_token }}

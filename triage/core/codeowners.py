@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 from triage.core.inputs import MB, too_large
 
@@ -83,6 +83,10 @@ class _Branch:
         return [*found, self] if self._glob == "**" else found
 
     @staticmethod
+    def step(branches: set[_Branch], name: str) -> set[_Branch]:
+        return _Branch.with_skips([below for branch in branches for below in branch.after(name)])
+
+    @staticmethod
     def with_skips(branches: Iterable[_Branch]) -> set[_Branch]:
         """Add each `**` that comes next, as it may stand for no level at all."""
         reached = set()
@@ -104,6 +108,7 @@ class CodeOwners:
         for number, line in enumerate(re.split(r"\r\n?|\n", (text or "").removeprefix("\ufeff")), 1):
             self._read_line(number, line)
         self._root = _Branch("", self.rules, 0)
+        self._reached: dict[str, set[_Branch]] = {}  # by folder
 
     @cached_property
     def teams(self) -> tuple[str, ...]:
@@ -140,8 +145,13 @@ class CodeOwners:
         """The owners of a path. With no path, those of the last catch-all rule."""
         if path is None:
             return next((rule.owners for rule in reversed(self.rules) if rule.pattern in _CATCH_ALL), ())
-        reached = _Branch.with_skips([self._root])
-        for name in path.split("/"):
-            reached = _Branch.with_skips([below for branch in reached for below in branch.after(name)])
-        matching = [branch.last_rule for branch in reached if branch.last_rule]
-        return max(matching, key=lambda rule: rule.line).owners if matching else ()
+        rule = self.rule_for(path)
+        return rule.owners if rule else ()
+
+    def rule_for(self, path: str) -> Rule | None:
+        folder, _, name = path.rpartition("/")
+        if folder not in self._reached:
+            top = _Branch.with_skips([self._root])
+            self._reached[folder] = reduce(_Branch.step, folder.split("/") if folder else (), top)
+        matching = (branch.last_rule for branch in _Branch.step(self._reached[folder], name))
+        return max(filter(None, matching), key=lambda rule: rule.line, default=None)

@@ -16,6 +16,11 @@ class Finding:
     message: str
 
 
+def listed(names: Sequence[str], most: int = 20) -> str:
+    shown = ", ".join(f"`{name}`" for name in names[:most])
+    return shown + (f" and {len(names) - most} more" if names[most:] else "")
+
+
 def check_report(name: str, findings: Sequence[Finding]) -> list[Block]:
     levels = Counter(finding.level for finding in findings)
     marks = {"problem": "PROBLEM", "warning": "warning", "ok": "✓"}

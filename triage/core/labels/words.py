@@ -131,3 +131,21 @@ AROUND_TRIAGE = STATUS_FAMILIES | _set(
     "needs,need,needed,requires,require,required,awaiting,await,awaits,pending,waiting,for,on,in,to,be,me,"
     "not,yet,new,issue,please,initial,maintainer,team,queue"
 )
+
+# These say what is to be done with an issue, or what became of it. No model should decide that from its text.
+PROCESS_FAMILIES = (UNRELATED_FAMILIES - _set("sig,wg,lang,language,os,platform")) | _set(
+    "lifecycle,difficulty,complexity,estimate,points,experience,exp,milestone,backport,cherry pick,target,"
+    "affects,version,found in,do not merge,ok to,bot,automation,workflow,meta,e,d,good first"
+)
+PROCESS = (WAITING - _set("to,new")) | _set(
+    "duplicate,dup,wontfix,wont,won,invalid,stale,inactive,rotten,frozen,pinned,locked,blocked,hold,wip,progress,"
+    "accepted,approved,confirmed,declined,rejected,planned,triaged,verified,reproduced,fixed,done,released,"
+    "resolved,closed,answered,ready,wanted,welcome,good,great,easy,hard,beginner,starter,hacktoberfest,bounty,"
+    "backlog,roadmap,backport,lgtm,upstream,external,wish,tracking,epic,meta,internal,breaking,decision,"
+    "discussion,feedback,response,info,repro,mre,assigned,community,customer,keep,skip,no,cannot,can"
+)
+ASKING = _set(
+    "needs,need,needed,requires,require,required,awaiting,await,pending,waiting,missing,please,more"
+)
+REPRODUCER = _set("repro,reproducer,reproduction,reproduce,reprex,mre,mcve,mwe,example,sample,steps")
+DETAILS = _set("info,information,details,detail,clarification,logs,response,reply,author,reporter,op")
