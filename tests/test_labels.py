@@ -185,6 +185,12 @@ def test_a_missing_type_is_named_like_its_family(model, new):
     assert (labels.name("docs"), labels.names("docs"), labels.look(new)) == (new, (), ROLES["docs"])
 
 
+def test_a_triage_outcome_stands_in_for_a_type_and_gets_no_twin():
+    assert vocabulary("kind/bug", "triage/support").name("support") == "triage/support"
+    assert vocabulary("kind/bug", "kind/support", "triage/support").name("support") == "kind/support"
+    assert vocabulary("bug", "guidance").name("question") == "guidance"
+
+
 def test_an_archived_label_is_recognised_and_never_written():
     old = Label("bug", archived=True)
     for labels in (vocabulary(old), vocabulary(old, config="labels: {bug: BUG}")):

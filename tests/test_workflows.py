@@ -1,5 +1,7 @@
 """The project's workflows, the examples, and the release."""
 
+import json
+import operator
 import re
 import shutil
 import subprocess
@@ -13,6 +15,10 @@ from tests.standins.claude import KEY
 from tests.standins.runner import ROOT, action_metadata, button, commented, opened, schedule
 
 WORKFLOWS = sorted([*ROOT.glob(".github/workflows/*.yml"), *ROOT.glob("examples/workflows/*.yml")])
+
+
+def triage_job(path):
+    return yaml.safe_load(path.read_text())["jobs"]["triage"]
 
 
 def our_steps(path):
@@ -84,8 +90,50 @@ def test_the_full_example_does_all_that_it_offers(repo, monkeypatch):
             command in boxes["command"]["options"]
             and heading in run(button(**untouched | {"command": command})).summary
         )
-    cached = {s["with"]["path"] for s in workflow["jobs"]["triage"]["steps"] if "cache" in s["uses"]}
-    assert cached == {inputs["cache-dir"]} and list(Path(*cached).rglob("manifest.json"))
+    assert list(Path(inputs["cache-dir"]).rglob("manifest.json"))
+
+
+@pytest.mark.parametrize("path", [path for path in WORKFLOWS if our_steps(path)], ids=lambda path: path.name)
+def test_every_workflow_restores_the_newest_cache_and_saves_a_new_one(path):
+    steps, (ours,) = triage_job(path)["steps"], our_steps(path)
+    caches = {step["uses"].partition("@")[0]: step for step in steps if "/cache" in step.get("uses", "")}
+    restore = caches.get("actions/cache") or caches["actions/cache/restore"]
+    save = caches.get("actions/cache") or caches["actions/cache/save"]
+    assert restore["with"]["path"] == save["with"]["path"] == ours["with"]["cache-dir"]
+    assert save["with"]["key"].startswith(restore["with"]["restore-keys"] + "${{ github.run_id }}")
+    assert steps.index(restore) < steps.index(ours)
+
+
+@pytest.mark.parametrize("path", ["examples/workflows/full.yml", ".github/workflows/triage.yml"])
+@pytest.mark.parametrize(
+    "action, sender, more, starts",
+    [
+        (None, 2, {}, True),
+        ("opened", 1, {"sender.type": "Bot"}, True),
+        ("edited", 1, {}, True),
+        ("edited", 2, {}, False),
+        ("edited", 1, {"sender.type": "Bot"}, False),
+        ("created", 1, {"comment.body": "More logs"}, True),
+        ("created", 2, {"comment.body": "+1"}, False),
+        ("created", 2, {"comment.body": "Please /reopen"}, True),
+        ("created", 2, {"comment.body": "Reply with `/reopen`", "sender.type": "Bot"}, False),
+        ("created", 1, {"comment.body": "/reopen", "issue.pull_request": True}, False),
+    ],
+)
+def test_a_runner_starts_only_where_there_may_be_work(path, action, sender, more, starts):
+    event = {"action": action, "issue": bool(action), "issue.user.id": 1, "sender.id": sender} | more
+    condition = re.sub(
+        r"github\.event\.([\w.]+)", lambda at: repr(event.get(at[1], "")), triage_job(ROOT / path)["if"]
+    )
+    python = re.sub("!(?!=)", " not ", condition).replace("&&", "and").replace("||", "or")
+    assert bool(eval(python, {"contains": operator.contains})) == starts
+
+
+def test_the_chaining_example_reads_the_file_that_a_run_leaves(repo):
+    follow_up = triage_job(ROOT / "examples/workflows/chaining.yml")["steps"][-1]
+    output = re.search(r"outputs\.([\w-]+)", follow_up["env"]["RECORDS_FILE"])[1]
+    left = repo.folder / "workspace" / repo.triage(repo.crash()).outputs[output]
+    assert [(record["number"], record["priority"]) for record in json.loads(left.read_text())] == [(1, "p2")]
 
 
 def test_a_release_tags_a_commit_that_pins_the_image_and_leaves_main_building(tmp_path):

@@ -42,7 +42,7 @@ def init(wiring: Wiring, folder: Path) -> Result:
     rate = issues_a_month(issues, are_all, github.now())
     an_issue = prices.estimate(settings.model, settings.duplicate_model, 1)
     cost = monthly_cost(rate, None if an_issue is None else an_issue * rate)
-    proposal = propose(project, issues, rate, _teams(github, project))
+    proposal = propose(project, issues, _teams(github, project))
     files = [
         _workflow_file(folder, github.folder(other_workflows.FOLDER)),
         ProposedFile(

@@ -57,7 +57,7 @@ def label_syncs(workflows: Mapping[str, str]) -> list[LabelSync]:
 def lists_label(text: str, label: str) -> bool:
     """Whether a list, in any format, has the name as a value of its own."""
     lines = (line for line in text.splitlines() if not line.lstrip().startswith(("#", "//")))
-    entry = re.compile(rf"""(?:^|["'\[,:=-]) ?{re.escape(label)} ?(?:$|["'\]}},:#])""", re.IGNORECASE)
+    entry = re.compile(rf"""(?:^-?|["'\[,:=]) ?{re.escape(label)} ?(?:$|["'\]}},:#])""", re.IGNORECASE)
     return any(entry.search(" ".join(line.split())) for line in lines)
 
 
@@ -71,8 +71,10 @@ def _sync(workflow: str, step: dict[str, Any]) -> LabelSync | None:
         name, given = _action(step), step.get("with")
         inputs = {key_of(k): str(v).strip() for k, v in given.items()} if isinstance(given, dict) else {}
         values = [line.strip() for value in inputs.values() for line in value.splitlines()]
-    said = set(words_of(name))
-    if name not in _PRUNES_BY_DEFAULT and not (said & {"label", "labels"} and said & _SYNCING):
+    # Of a project's own script, only the step's name tells.
+    said = set(words_of(name or str(step.get("name", ""))))
+    is_sync = said & {"label", "labels"} and said & _SYNCING and not said & {"pr", "prs", "pull"}
+    if name not in _PRUNES_BY_DEFAULT and not is_sync:
         return None
     switches = {key: value.lower() for key, value in inputs.items()}
     told = [switches[key] != "false" for key in _DELETES & switches.keys()]

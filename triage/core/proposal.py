@@ -28,7 +28,6 @@ class Members:
 @dataclass(frozen=True)
 class Proposal:
     issues_read: int
-    issues_a_month: float
     roles: Sequence[Role]
     native_types: Mapping[str, str]
     native_priority: Mapping[str, str]

@@ -9,6 +9,7 @@ from triage.report.text import one_line, plural
 
 SCHEMA = "https://raw.githubusercontent.com/org/issue-triage-action/v1/triage.schema.json"
 MAX_TEAMS = 200  # which keeps the file within the config's limit
+EMPTY_TEAMS_SHOWN = 5
 
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][\w/-]*", re.IGNORECASE | re.ASCII)
 _REPLIES = {
@@ -92,12 +93,15 @@ def _owners(proposal: Proposal) -> Iterator[str]:
         yield "# not listed, it is a maintainer who has lately worked on the likely files."
         yield "teams:"
     # The config reads `a_b` and `a-b` as one key.
-    distinct = {plain_key(name): name for name in proposal.teams if max(map(len, name.split("/"))) <= 100}
-    for name in list(distinct.values())[:MAX_TEAMS]:
+    names = {plain_key(name): name for name in proposal.teams if max(map(len, name.split("/"))) <= 100}
+    for name in [name for name in names.values() if proposal.teams[name].logins][:MAX_TEAMS]:
         members = proposal.teams[name]
         source = " # guessed from recent commits" if members.guessed else ""
-        line = f"{_value(name)}: {_values(members.logins or ['LOGIN'])}"
-        yield f"  {line}{source}" if members.logins else f"  # {line}"
+        yield f"  {_value(name)}: {_values(members.logins)}{source}"
+    empty = [name for name in names.values() if not proposal.teams[name].logins]
+    yield from (f"  # {_value(name)}: [LOGIN]" for name in empty[:EMPTY_TEAMS_SHOWN])
+    if more := len(empty[EMPTY_TEAMS_SHOWN:]):
+        yield f"  # and {more:,} more, for which no members were found"
 
 
 def _robots(proposal: Proposal) -> Iterator[str]:

@@ -11,7 +11,7 @@ from triage.report.text import plural
 from triage.tracker.base import Tracker
 from triage.tracker.github.reader import GitHub
 
-MAX_TEAMS_READ = 20  # each takes a request
+TEAMS_TRIED, MAX_TEAMS_READ = 3, 20  # each takes a request
 
 
 def check_codeowners(project: Project, paths: Sequence[str]) -> Iterator[Finding]:
@@ -24,8 +24,8 @@ def check_codeowners(project: Project, paths: Sequence[str]) -> Iterator[Finding
     )
     if not codeowners.rules:
         advice = advice if covered else (
-            "Every issue will get `needs-triage`. Add a CODEOWNERS file, or put `fallback-owner: YOUR-LOGIN` "
-            "or `assignment: false` in the config."
+            "Every issue will get `needs-triage`. Add a CODEOWNERS file, or put one of these in the config: "
+            "`fallback-owner: YOUR-LOGIN`, `assign-suggested: true`, `assignment: false`."
         )  # fmt: skip
         yield Finding("ok" if covered else "warning", "CODEOWNERS", f"There are no rules. {advice}")
     elif unowned := [path for path in paths if not codeowners.owners(path)]:
@@ -69,16 +69,17 @@ def check_owners(project: Project, tracker: Tracker, github: GitHub | None) -> I
     logins = [handle for handle in handles if "/" not in handle]
     logins += [login for team in config.teams.values() for login in team.members]
     unlisted = [name for name in teams if not config.team(name)]
-    members = {name: tracker.team_members(name) or [] for name in unlisted[:MAX_TEAMS_READ]}
+    # A token that can read none of the first teams cannot read the rest.
+    readable = any(map(tracker.team_members, unlisted[:TEAMS_TRIED]))
+    members = {name: tracker.team_members(name) or [] for name in unlisted[:MAX_TEAMS_READ] if readable}
     logins += [login for found in members.values() for login in found]
-    # A token that could read none of the first teams cannot read the rest.
-    unknown = [name for name in members if not members[name]] if any(members.values()) else unlisted
+    unknown = [name for name in members if not members[name]] if readable else unlisted
     unknown += [name for name in teams if (team := config.team(name)) and not (team.members or team.label)]
     if unknown:
         yield Finding(
             "ok",
             "owners",
-            f"No members are known for {listed(unknown)}, so a maintainer who has lately worked on the "
+            f"No members are known for {listed(unknown, 5)}, so a maintainer who has lately worked on the "
             "likely files is assigned. If there is none, the issue goes to `fallback-owner`, or waits. "
             f"To choose the people yourself, add `teams: {{{unknown[0]}: [LOGIN, LOGIN]}}` to the config.",
         )

@@ -1,20 +1,37 @@
 """What the labels without a role are for: a part of the project, or a request to the reporter."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Literal
 
 from triage.core.labels import words
-from triage.core.labels.names import split
+from triage.core.labels.names import NUMBERED, split
 from triage.core.labels.words import words_of
+from triage.core.snapshots import Label
 
 Request = Literal["reproducer", "details"]
 
 
-def is_topic(label: str) -> bool:
-    """Whether it says what an issue is about, and not how its handling is going."""
-    name = split(label)
-    if name.family in words.AREA_FAMILIES:
-        return True
-    said = words_of(label)
+def topics_among(labels: Sequence[Label]) -> set[str]:
+    """Those that say what an issue is about, and not how its handling is going."""
+    families = defaultdict(list)
+    for label in labels:
+        families[split(label.name).family].append(label)
+    found = set()
+    for family, members in families.items():
+        topics = [x.name for x in members if family in words.AREA_FAMILIES or _is_topic(x)]
+        # Beside `design: accepted` and `design: needed`, any other member is a stage too.
+        if family in ("", NUMBERED) or 2 * len(topics) > len(members):
+            found.update(topics)
+    return found
+
+
+def _is_topic(label: Label) -> bool:
+    name, said, described = split(label.name), words_of(label.name), set(words_of(label.description))
+    if name.family.endswith("bot") or (
+        described & {"pr", "prs", "pull"} and not described & {"issue", "issues"}
+    ):
+        return False
     is_version = all(word.isdecimal() or word in ("v", "x") for word in words_of(name.value))
     return not (is_version or name.family in words.PROCESS_FAMILIES or words.PROCESS.intersection(said))
 

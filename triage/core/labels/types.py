@@ -46,6 +46,8 @@ class TypeLabels:
             return word or (Meaning(nested.kind, LOOSE, True) if nested and nested.rank < NEAR else None)
         if word and not name.family and name.key in words.LAST_RESORTS:
             return word._replace(stands_in=True)
+        if word and name.family == "triage" and word.kind in ("question", "support") and word.rank < LOOSE:
+            return word._replace(stands_in=True)  # "this is only a question" is an outcome of triage
         if not word or word.rank == LOOSE or name.family in _NOT_TYPES or _is_type_word(name.family):
             return None
         if name.family in ("", NUMBERED):

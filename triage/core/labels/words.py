@@ -52,7 +52,7 @@ _TYPES: dict[IssueType, dict[int, str]] = {
     "question": {
         PLAIN: "question,questions,pregunta,duda,pergunta,dúvida,frage,domanda,vraag,pytanie,soru,вопрос,"
         "питання,質問,提问,疑问,질문",
-        NEAR: "usage question,user question,general question,q&a",
+        NEAR: "usage question,user question,general question,q&a,guidance",
         LOOSE: "help,usage,how to",
     },
     "support": {PLAIN: "support,support request,soporte,suporte,поддержка,サポート"},
@@ -134,18 +134,19 @@ AROUND_TRIAGE = STATUS_FAMILIES | _set(
 
 # These say what is to be done with an issue, or what became of it. No model should decide that from its text.
 PROCESS_FAMILIES = (UNRELATED_FAMILIES - _set("sig,wg,lang,language,os,platform")) | _set(
-    "lifecycle,difficulty,complexity,estimate,points,experience,exp,milestone,backport,cherry pick,target,"
-    "affects,version,found in,do not merge,ok to,bot,automation,workflow,meta,e,d,good first"
+    "lifecycle,difficulty,complexity,estimate,points,experience,exp,milestone,backport,cherry pick,dif,"
+    "affects,version,found in,do not merge,bot,workflow,meta,contribution,e,d"
 )
-PROCESS = (WAITING - _set("to,new")) | _set(
+PROCESS = (WAITING - _set("to")) | _set(
     "duplicate,dup,wontfix,wont,won,invalid,stale,inactive,rotten,frozen,pinned,locked,blocked,hold,wip,progress,"
     "accepted,approved,confirmed,declined,rejected,planned,triaged,verified,reproduced,fixed,done,released,"
     "resolved,closed,answered,ready,wanted,welcome,good,great,easy,hard,beginner,starter,hacktoberfest,bounty,"
     "backlog,roadmap,backport,lgtm,upstream,external,wish,tracking,epic,meta,internal,breaking,decision,"
-    "discussion,feedback,response,info,repro,mre,assigned,community,customer,keep,skip,no,cannot,can"
+    "discussion,feedback,response,info,repro,mre,assigned,community,customer,keep,skip,no,cannot,can,"
+    "investigating,proposed,requested,closing,attention,ok,cla,dco,automerge,autorelease,note,notes,changelog"
 )
 ASKING = _set(
-    "needs,need,needed,requires,require,required,awaiting,await,pending,waiting,missing,please,more"
+    "needs,need,needed,requires,require,required,awaiting,await,pending,waiting,missing,please,more,requested"
 )
 REPRODUCER = _set("repro,reproducer,reproduction,reproduce,reprex,mre,mcve,mwe,example,sample,steps")
 DETAILS = _set("info,information,details,detail,clarification,logs,response,reply,author,reporter,op")

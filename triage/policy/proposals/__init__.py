@@ -12,14 +12,11 @@ MONTH = timedelta(days=365 / 12)
 RATE_COUNTED_OVER = timedelta(days=90)
 
 
-def propose(
-    project: Project, issues: Sequence[Snapshot], a_month: float, teams: Mapping[str, Members]
-) -> Proposal:
+def propose(project: Project, issues: Sequence[Snapshot], teams: Mapping[str, Members]) -> Proposal:
     """`project` already lists the robots."""
     types, levels = labels.native_types(project, issues), labels.native_priority(project, issues)
     return Proposal(
         issues_read=len(issues),
-        issues_a_month=a_month,
         roles=labels.roles(project, issues, {**types, **levels}),
         native_types=types,
         native_priority=levels,

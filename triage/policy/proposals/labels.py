@@ -9,7 +9,7 @@ from triage.core.labels import MARK, ROLES
 from triage.core.labels.choice import in_real_use
 from triage.core.labels.extra import matcher
 from triage.core.labels.names import NUMBERED, split
-from triage.core.labels.purposes import asks_for, is_topic
+from triage.core.labels.purposes import asks_for, topics_among
 from triage.core.project import Project
 from triage.core.proposal import Role, Topic
 from triage.core.snapshots import Snapshot
@@ -85,7 +85,7 @@ def topics(project: Project, issues: Sequence[Snapshot]) -> list[Topic]:
         for label in project.repository.labels
         if not (label.archived or labels.role(label.name) or labels.is_type(label.name))
     }
-    fitting = {name for name in open_to_use if is_topic(name) and len(name) <= LONGEST_NAME}
+    fitting = {name for name in topics_among(list(open_to_use.values())) if len(name) <= LONGEST_NAME}
     used = [name for name, _ in uses.most_common() if name in fitting]
     families: dict[str, list[str]] = defaultdict(list)
     for name in used:

@@ -19,7 +19,9 @@ LATELY = timedelta(days=180)
 SWEEPING = 50  # files; a commit that changes more shows no ownership
 FEWEST_COMMITS = 2
 
-_ROBOTIC = re.compile(r"bot\d*$|^bot-|(^|-)(ci|automation|machine|svc)($|-)", re.IGNORECASE)
+_ROBOTIC = re.compile(
+    r"bot\d*$|(^|-)(bot|ci|automation|machine|svc|release|renovate|copilot)($|-)", re.IGNORECASE
+)
 
 
 def _first_acts(project: Project, issues: Sequence[Snapshot]) -> dict[str, list[timedelta]]:
