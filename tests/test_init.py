@@ -119,12 +119,13 @@ def test_members_are_guessed_from_commits_unless_the_token_can_read_the_team(rep
     assert parse_config(written(repo, folder)).team("acme/cloud").members == ["fay"]
 
 
-def test_a_robot_is_known_by_its_speed_and_only_suspected_by_its_name(repo, folder):
+def test_a_robot_needs_both_its_speed_and_its_name(repo, folder):
     for issue in labelled(repo, "bug", times=6, by="talbot"):
-        repo.world.comment(issue, "Welcome!", by="greeter", at=issue.created_at + timedelta(seconds=9))
+        repo.world.comment(issue, "Welcome!", by="greetbot", at=issue.created_at + timedelta(seconds=9))
     labelled(repo, "p2", "auto-triaged", times=6, by="token-owner", after=timedelta(seconds=30))
     text = written(repo, folder)
-    assert parse_config(text).robots == ["greeter"] and "  # - talbot" in text
+    assert parse_config(text).robots == ["greetbot"]
+    assert re.findall(r"  # - (\S+)", text) == ["talbot", "token-owner"]
 
 
 def test_replies_are_proposed_in_comments_that_work_once_uncommented(repo, folder):

@@ -191,6 +191,12 @@ def test_a_triage_outcome_stands_in_for_a_type_and_gets_no_twin():
     assert vocabulary("bug", "guidance").name("question") == "guidance"
 
 
+def test_what_a_form_applies_beside_a_type_is_no_type():
+    names = ("Type: Bug", "Type: Web", "Type: Crash", "Type: Hygiene")
+    labels = vocabulary(*names, forms=(Form("bug.yml", labels=names[:3]),))
+    assert [labels.is_type(name) for name in names] == [True, False, True, True]
+
+
 def test_an_archived_label_is_recognised_and_never_written():
     old = Label("bug", archived=True)
     for labels in (vocabulary(old), vocabulary(old, config="labels: {bug: BUG}")):

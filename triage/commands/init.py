@@ -69,7 +69,7 @@ def _project(wiring: Wiring, github: GitHub, issues: Sequence[Snapshot]) -> Proj
             f"{error} If the file is another tool's, name a new one in the workflow's `config` input."
         )
         known = Project(github.repository, Config())
-    robots = [*known.config.robots, *people.robots(known, issues)]
+    robots = [*known.config.robots, *people.find_robots(known, issues)[0]]
     config = Config().model_copy(update={"labels": known.config.labels, "robots": robots})
     return with_archived(github.transport, Project(known.repository, config))
 

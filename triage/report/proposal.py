@@ -109,7 +109,10 @@ def _robots(proposal: Proposal) -> Iterator[str]:
         yield "# Accounts that are automation, so that their comments do not keep a duplicate open."
         yield "robots:"
     yield from (f"  - {_value(login)}" for login in proposal.robots)
-    yield from (f"  # - {_value(login)} # going by its name alone" for login in proposal.possible_robots)
+    yield from (
+        f"  # - {_value(login)} # perhaps; leave it out if it is a person"
+        for login in proposal.possible_robots
+    )
 
 
 def _replies(proposal: Proposal) -> Iterator[str]:

@@ -29,6 +29,8 @@ class TypeLabels:
             self._members[split(label.name).family].append(split(label.name))
         self._families = {family for family, names in self._members.items() if _holds_types(family, names)}
         self._stamped = _stamped(forms)
+        typed = [form for form in forms if any(m and not m.stands_in for m in map(self.meaning, form.labels))]
+        self._beside_a_type = {label.casefold() for form in typed for label in form.labels}
         self._found: dict[IssueType, dict[Label, Meaning]] = defaultdict(dict)
         for label in labels:
             if meaning := self.meaning(label.name):
@@ -116,6 +118,9 @@ class TypeLabels:
         """Whether it is a type by its family, as `kind/cleanup` is beside `kind/bug`."""
         name = split(label)
         if name.family not in self._families:
+            return False
+        # A form that applies `Type: Bug` and `Type: Web` means only one of them as the type.
+        if label.casefold() in self._beside_a_type and not _sounds_like_type(name):
             return False
         members = self._members[name.family]
         mostly_types = 2 * sum(map(_sounds_like_type, members)) > len(members)

@@ -24,7 +24,7 @@ def propose(project: Project, issues: Sequence[Snapshot], teams: Mapping[str, Me
         teams=teams,
         has_owners=bool(project.codeowners.rules),
         robots=project.config.robots,
-        possible_robots=people.named_like_robots(project, issues),
+        possible_robots=people.find_robots(project, issues)[1],
         replies=labels.replies(project, issues),
     )
 

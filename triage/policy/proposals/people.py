@@ -20,7 +20,7 @@ SWEEPING = 50  # files; a commit that changes more shows no ownership
 FEWEST_COMMITS = 2
 
 _ROBOTIC = re.compile(
-    r"bot\d*$|(^|-)(bot|ci|automation|machine|svc|release|renovate|copilot)($|-)", re.IGNORECASE
+    r"(bot|machine)\d*$|(^|-)(bot|ci|automation|svc|release|renovate|copilot)($|-)", re.IGNORECASE
 )
 
 
@@ -35,23 +35,19 @@ def _first_acts(project: Project, issues: Sequence[Snapshot]) -> dict[str, list[
     return delays
 
 
-def robots(project: Project, issues: Sequence[Snapshot]) -> list[str]:
-    """Accounts that nearly always act within moments of an issue's opening, as no person does."""
-    found = []
-    for login, delays in sorted(_first_acts(project, issues).items()):
-        prompt = sum(delay <= AT_ONCE for delay in delays)
-        # A triage with a personal token is as quick, and its owner is still a person.
-        marks = (e for each in issues for e in each.events if e.kind == "labeled" and e.actor == login)
-        if prompt >= max(FEWEST_PROMPT_ACTS, 0.8 * len(delays)) and not any(
-            project.labels.is_mark(event.subject) for event in marks
-        ):
-            found.append(login)
-    return found
+def find_robots(project: Project, issues: Sequence[Snapshot]) -> tuple[list[str], list[str]]:
+    """The sure ones, which have both signs, and the possible ones, which have one.
 
-
-def named_like_robots(project: Project, issues: Sequence[Snapshot]) -> list[str]:
-    """A name is no proof: Talbot is a person."""
-    return sorted(filter(_ROBOTIC.search, _first_acts(project, issues)))
+    A person taken for a robot would be overruled. Talbot is a person, and so is a quick token's owner.
+    """
+    delays = _first_acts(project, issues)
+    named = set(filter(_ROBOTIC.search, delays))
+    quick = {
+        login
+        for login, taken in delays.items()
+        if sum(delay <= AT_ONCE for delay in taken) >= max(FEWEST_PROMPT_ACTS, 0.8 * len(taken))
+    }
+    return sorted(named & quick), sorted(named ^ quick)
 
 
 def places_of_teams(codeowners: CodeOwners, paths: Sequence[str], most: int) -> dict[str, list[str]]:
