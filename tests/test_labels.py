@@ -195,6 +195,9 @@ def test_what_a_form_applies_beside_a_type_is_no_type():
     names = ("Type: Bug", "Type: Web", "Type: Crash", "Type: Hygiene")
     labels = vocabulary(*names, forms=(Form("bug.yml", labels=names[:3]),))
     assert [labels.is_type(name) for name in names] == [True, False, True, True]
+    for beside, is_type in {"Type: Question/Feedback": False, "area/docs": True}.items():
+        form = Form("other.yml", labels=(beside, "Type: Web"))
+        assert vocabulary(*names, beside, forms=(form,)).is_type("Type: Web") == is_type
 
 
 def test_an_archived_label_is_recognised_and_never_written():

@@ -29,8 +29,10 @@ class TypeLabels:
             self._members[split(label.name).family].append(split(label.name))
         self._families = {family for family, names in self._members.items() if _holds_types(family, names)}
         self._stamped = _stamped(forms)
-        typed = [form for form in forms if any(m and not m.stands_in for m in map(self.meaning, form.labels))]
-        self._beside_a_type = {label.casefold() for form in typed for label in form.labels}
+        self._beside_a_type: set[str] = set()  # on a form that applies a type of the same family
+        for form in forms:
+            typed = {split(name).family for name in form.labels if self.meaning(name)}
+            self._beside_a_type |= {name.casefold() for name in form.labels if split(name).family in typed}
         self._found: dict[IssueType, dict[Label, Meaning]] = defaultdict(dict)
         for label in labels:
             if meaning := self.meaning(label.name):
