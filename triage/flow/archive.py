@@ -17,7 +17,7 @@ from triage.evidence.issues.index import IssueIndex
 from triage.flow.cache import Cache, Progress
 from triage.tracker.github.reader import GitHub
 
-SINGLE_RUN_PAGES = 5
+SINGLE_RUN_PAGES = 4
 SWEEP_PAGES = 150  # 15,000 issues, for 300 of the hour's 1,000 points
 SWEEP_SHARE_OF_TIME = 1 / 3
 OVERLAP = timedelta(minutes=1)  # an update may show up in lists a moment after its time stamp

@@ -15,7 +15,7 @@ from triage.tracker.github import parse
 from triage.tracker.github.faults import Json, Unreadable
 from triage.tracker.github.lookups import Lookups
 
-READ_BATCH = 24  # the most that one point buys
+READ_BATCH = 48  # two points
 THREADS_BATCH = 140
 SEARCH_RESULTS = 35
 SEARCH_WORDS = 6  # GitHub allows five ORs
