@@ -134,7 +134,7 @@ def test_a_second_look_that_the_model_declines_is_not_tried_for_ever(repo):
     issue = vague_issue(repo)
     repo.claude.intercept = lambda request: message("", "refusal")
     repo.says(issue, DETAILS), repo.morning()
-    assert repo.claude.calls == []
+    assert repo.claude.calls == [] and "low-confidence" in issue.labels
 
 
 def test_replies_share_one_comment_in_the_maintainers_words(repo):
@@ -211,3 +211,45 @@ def test_a_comment_on_our_close_reopens_it_or_is_put_before_a_maintainer(repo, b
         reopened,
     )
     assert repo.claude.calls == []
+
+
+def test_p0_details_that_arrive_during_the_second_opinion_keep_a_duplicate_open(repo):
+    _, twin = repo.twins()
+    repo.claude.verdicts[CRASH] = lambda shown: P0 if "production shop" in shown else {}
+    repo.while_thinking(lambda: repo.world.comment(twin, DETAILS, by=twin.author), call=2)
+    repo.triage(twin)
+    assert (twin.is_open, "p0" in twin.labels, len(repo.slack.messages)) == (True, True, 1)
+
+
+@pytest.mark.parametrize("original_priority", ["p2", "p0"])
+def test_an_appeal_with_p0_details_alerts_at_once(repo, original_priority):
+    original, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.label(original, original_priority)
+    repo.claude.verdicts[CRASH] = P0
+    repo.says(twin, f"/reopen\n\n{DETAILS}")
+    assert ({"p0", "needs-triage"} <= set(twin.labels), CRASH in repo.told["Open p0"]) == (True, True)
+    assert (repo.sweep().status, repo.claude.calls) == (0, [])
+
+
+def test_an_objection_reaches_slack_under_a_personal_token(repo):
+    repo.act_as("personal")
+    repo.triage(twin := repo.twins()[1])
+    repo.says(twin, "this is not a duplicate"), repo.morning()
+    assert "Objections to a close" in repo.told
+
+
+def test_an_archived_type_does_not_cost_a_second_look_its_priority(repo):
+    repo.world.archived.add(repo.world.create_label("bug")["name"])
+    repo.says(issue := vague_issue(repo), DETAILS)
+    assert {"p0", "needs-triage", "auto-triaged"} <= set(issue.labels)
+
+
+def test_a_label_that_two_replies_share_stays_for_the_second_question(repo):
+    repo.configure(
+        "replies: {a: &a {when: x, say: A?, label: needs-info, waits: true}, b: {<<: *a, say: B?}}"
+    )
+    issue = vague_issue(repo, replies=["a"])
+    repo.claude.verdicts[VAGUE] = {"replies": ["b"]}
+    repo.says(issue, "Version 2.")
+    assert issue.comments[-1].endswith("B?") and "needs-info" in issue.labels

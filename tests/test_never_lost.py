@@ -244,3 +244,14 @@ def test_the_button_leaves_a_brand_new_issue_to_its_own_run(repo):
     repo.world.files[WORKFLOW] = "on: [issues, workflow_dispatch]"
     issue = repo.crash(minutes=1)
     assert (repo.sweep().status, issue.labels) == (0, [])
+
+
+def test_an_old_label_that_serves_as_the_mark_does_not_open_the_backlog(repo):
+    repo.configure("labels: {auto-triaged: triaged}")
+    repo.world.create_label("triaged", description="Seen", at=repo.world.now() - timedelta(days=900))
+    old, new = repo.hang(days=200), repo.crash()
+    repo.sweep()
+    repo.clock.advance(days=1)
+    missed = repo.world.open("Missed")
+    assert "deleted" not in repo.morning(days=5).log
+    assert (old.labels, "triaged" in new.labels, "triaged" in missed.labels) == ([], True, True)

@@ -59,3 +59,16 @@ def test_a_person_who_acts_just_before_the_write_wins(repo):
         None,
         ["auto-triaged"],
     )
+
+
+def test_a_type_and_a_priority_field_that_a_person_has_just_set_are_put_back(repo):
+    repo.world.types, repo.world.priorities = ["Bug", "Task"], ["Urgent", "High", "Medium", "Low"]
+    repo.configure("native-types: {bug: Bug}\nnative-priority: true")
+    issue = repo.crash()
+
+    def act(request):
+        if operation(request) == "Classify" and not issue.type:
+            repo.world.set_type(issue, "Task"), repo.world.set_priority(issue, "Urgent")
+
+    repo.github.intercept = act
+    assert (repo.triage(issue).outputs["priority"], issue.type, issue.priority) == ("p0", "Task", "Urgent")

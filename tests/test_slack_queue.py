@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.harness import CRASH, HANG, OUTAGE
+from tests.harness import CRASH, HANG, OUTAGE, P0
 from tests.standins.claude import failure
 from tests.standins.runner import schedule
 from tests.standins.slack import text_of
@@ -138,3 +138,49 @@ def test_a_dry_run_shows_the_comments_and_the_message_that_it_would_send(repo):
         "Thanks"
     )
     assert repo.github.writes == repo.slack.requests == []
+
+
+@pytest.mark.parametrize("verdict", [P0, {"priority": "p1", "production_quote": P0["production_quote"]}])
+def test_copies_of_a_milder_report_alert_once(repo, verdict):
+    repo.installed()
+    repo.claude.verdicts[OUTAGE] = {"priority": "p1"}
+    repo.triage(repo.world.open(OUTAGE, "Paying fails."))
+    for _ in range(3):
+        repo.clock.advance(minutes=5)
+        copy, repo.claude.verdicts[OUTAGE] = repo.outage(minutes=0), verdict
+        repo.triage(copy)
+    assert headlines(repo) == ["new p0" if verdict is P0 else "possible p0", "a burst of reports"]
+
+
+def test_an_issue_whose_own_run_ends_just_after_the_digest_is_in_the_next(repo):
+    repo.crash()
+    late = repo.hang(minutes=1)
+    repo.run(schedule("3 8 * * *"))
+    repo.clock.advance(seconds=20)
+    repo.triage(late), repo.morning()
+    assert headlines(repo) == ["1 issue triaged"]
+
+
+def test_what_a_sweep_reopened_or_looked_at_again_is_told_once(repo):
+    _, twin = repo.twins()
+    repo.claude.verdicts[HANG] = {"priority": "p1"}
+    hang = repo.hang()
+    repo.morning(days=0)
+    repo.clock.advance(hours=1)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.world.comment(
+        hang, "It also happens under sustained load on our arm machines, twice an hour.", by=hang.author
+    )
+    repo.morning()
+    assert "Reopened on appeal" in repo.told and "New p1" not in repo.told
+    repo.morning()
+    assert repo.slack.messages == []
+
+
+def test_with_a_cache_a_dropped_first_firing_does_not_lose_the_days_open_p0(repo):
+    repo.triage(repo.outage()), repo.morning(days=0, cache_dir=repo.folder / "cache")
+    repo.slack.messages.clear()
+    for hour in (1, 2, 3):
+        repo.clock.time = datetime(2027, 1, 6, hour, 1, tzinfo=UTC)
+        repo.run(HOURLY, cache_dir=repo.folder / "cache")
+    assert headlines(repo) == ["p0 still open"]

@@ -1,6 +1,6 @@
 """Tells Slack what a run found, or shows in a dry run what it would tell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from triage.commands.wiring import Wiring
@@ -8,6 +8,7 @@ from triage.core.errors import RetryLater, StopRun
 from triage.core.outcome import Outcome
 from triage.core.project import Project
 from triage.core.workflow import DAY, Firing, last_firing
+from triage.flow.cache import Progress
 from triage.flow.digest import DigestReader, own_digest
 from triage.flow.select import SETTLING, Selection, Trigger
 from triage.report import slack
@@ -26,6 +27,7 @@ class Run:
     github: GitHub | None = None
     start: datetime | None = None
     labels: LabelStore | None = None
+    remembered: Progress = field(default_factory=Progress)  # in the cache
 
 
 def notify(wiring: Wiring, trigger: Trigger, run: Run) -> tuple[Message | None, Outcome]:
@@ -37,7 +39,9 @@ def notify(wiring: Wiring, trigger: Trigger, run: Run) -> tuple[Message | None, 
     digest = own_digest(outcome.records, project, only_alerts=bool(trigger.numbers))
     try:
         if run.github and run.start:
-            reader = DigestReader(run.github, project, outcome.records, wiring.dry_run)
+            # A red run may not save the cache, so that an outage would repeat the lists every time.
+            last_standing = None if outcome.failed else run.remembered.standing_told
+            reader = DigestReader(run.github, project, outcome.records, wiring.dry_run, last_standing)
             digest = (
                 reader.after_single_run()
                 if trigger.numbers
@@ -54,9 +58,11 @@ def notify(wiring: Wiring, trigger: Trigger, run: Run) -> tuple[Message | None, 
         slack.post(settings.slack_webhook_url, slack.blocks_of(message, wiring.hide), wiring.deadline)
     except RetryLater as error:
         return message, faults + Outcome(errors=(str(error),))
+    if firing and digest.is_daily:
+        run.remembered.standing_told = firing.at
     if run.labels and firing and complete and (digest.counted or digest.changed or digest.newer):
         try:
-            run.labels.save_digest_time(firing.at)
+            run.labels.save_digest_time(firing.at, wiring.deadline.clock.now())
         except (RetryLater, StopRun) as error:
             faults += Outcome(
                 warnings=(f"The digest's time was not saved, so the next may repeat it. {error}",)

@@ -80,13 +80,13 @@ def _on_github(wiring: Wiring, trigger: Trigger) -> Run:
     project = wiring.project(github.repository, github)
     cache.claim(github.repository.id, github.now())
     start = find_start(github, project, cache.progress.start)
-    if start.recovered:
+    if start.recovered and not project.mark_label:
         wiring.warn(MARK_WAS_DELETED.format(label=project.labels.mark, start=start.at))
     writer = None if wiring.dry_run else wiring.writer(github, project, start)
     try:
         scope, selection = _select(wiring, trigger, github, project, start)
     except (RetryLater, StopRun):
-        _fix_the_start(writer, project)
+        _fix_the_start(writer)
         raise
     if selection.due and trigger.kind in ("opened", "activity") and not github.has_points(SINGLE_RUN_RESERVE):
         wiring.warn("GitHub's rate limit is running low, so this issue is left to the next sweep.")
@@ -97,8 +97,8 @@ def _on_github(wiring: Wiring, trigger: Trigger) -> Run:
     archive = reading.GitHubArchive(github, cache, project, budget, wiring.progress)
     outcome = _work(wiring, github, project, archive, scope, selection, writer)
     outcome += hand_over_unreadable(selection, project, scope, github.now(), writer)
-    if outcome.left or outcome.failed or start.recovered:
-        _fix_the_start(writer, project)
+    if outcome.records or outcome.left or outcome.failed or start.recovered:
+        _fix_the_start(writer)
     if not start.first_run or (writer and outcome.records):
         cache.progress.start = start.at
     elif not trigger.numbers and outcome == Outcome():
@@ -106,7 +106,9 @@ def _on_github(wiring: Wiring, trigger: Trigger) -> Run:
     if cache.persists and not trigger.numbers and wiring.deadline.left:
         _keep_up(wiring, archive)
     outcome += advice_on_leftovers(outcome, selection, scope) + Outcome(searched=archive.searched)
-    return Run(project, outcome, selection, github, start.at, writer.labels if writer else None)
+    return Run(
+        project, outcome, selection, github, start.at, writer.labels if writer else None, cache.progress
+    )
 
 
 def _select(
@@ -139,11 +141,11 @@ def _work(
     return outcome + Outcome(skipped=selection.skipped, left=tuple(selection.over_the_limit))
 
 
-def _fix_the_start(writer: GitHubWriter | None, project: Project) -> None:
-    """Creates the mark, so that later sweeps catch up from today. If it fails, the run is red already."""
+def _fix_the_start(writer: GitHubWriter | None) -> None:
+    """So that later sweeps catch up from here. If it fails, the next run tries again."""
     with suppress(RetryLater, StopRun):
         if writer:
-            writer.labels.ids([project.labels.mark])
+            writer.labels.keep_start()
 
 
 def _keep_up(wiring: Wiring, archive: reading.GitHubArchive) -> None:

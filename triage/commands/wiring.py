@@ -8,7 +8,6 @@ from pathlib import Path
 
 from triage.commands.local_files import LocalFiles
 from triage.core import config
-from triage.core.bookmark import Bookmark
 from triage.core.clock import Deadline
 from triage.core.errors import FixInput, RetryLater, StopRun
 from triage.core.models import Issue
@@ -117,7 +116,8 @@ class Wiring:
         return project
 
     def writer(self, github: GitHub, project: Project, start: Start) -> GitHubWriter:
-        bookmark = Bookmark(since=start.at) if start.recovered else project.bookmark
+        told_by_age = not start.recovered and not (start.first_run and project.mark_label)
+        bookmark = project.bookmark if told_by_age else replace(project.bookmark, since=start.at)
         return GitHubWriter(
             github.transport, project.repository, LabelStore(github.transport, project, bookmark)
         )

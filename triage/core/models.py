@@ -135,6 +135,7 @@ class Comparison:
     opinion: DuplicateVerdict
     new: Report
     original: Report
+    edited: bool = False  # the new one was changed during an earlier reading in this run
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,6 +214,8 @@ class Withdrawal:
     labels: tuple[str, ...] = ()
     assignee: str | None = None
     comment_id: str | None = None
+    native_type: str | None = None  # what a person had just set, to be put back
+    native_priority: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,6 +242,8 @@ class Applied:
         return replace(
             self,
             labels_added=tuple(name for name in self.labels_added if name not in withdrawn.labels),
+            native_type=None if withdrawn.native_type else self.native_type,
+            native_priority=None if withdrawn.native_priority else self.native_priority,
             assignee=None if withdrawn.assignee else self.assignee,
             comment_id=None if withdrawn.comment_id else self.comment_id,
         )

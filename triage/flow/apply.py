@@ -33,11 +33,13 @@ class Applier:
             try:
                 return self._write(decision, first, situation.history, fresh, written)
             except ReadAgain as fault:
-                if isinstance(fault, LabelsArchived):
-                    self.refresher.learn_archived(fault.names)
                 if reads == READS:
                     raise
-            situation, fresh = self.refresher.refresh(situation.history, assessment)
+                if isinstance(fault, LabelsArchived):
+                    # Not read again, or the request's removals would pass for someone else's.
+                    situation = self.refresher.without_archived(situation, fault)
+                else:
+                    situation, fresh = self.refresher.refresh(situation.history, assessment)
             decision = decide(situation, assessment)
             first = first if any(each != Applied() for each in written) else decision
         raise AssertionError("the last read returns or raises")
@@ -58,9 +60,17 @@ class Applier:
             self.writer.withdraw(second, fresh)
         if is_overtaken(before, after, applied):
             raise SkipIssue("another run triaged it at the same moment")
-        if second.labels:
+        if second.labels or second.native_type or second.native_priority:
             left = tuple(name for name in after.snapshot.labels if name not in second.labels)
-            now = History(replace(after.snapshot, labels=left), before.project)
+            now = History(
+                replace(
+                    after.snapshot,
+                    labels=left,
+                    native_type=second.native_type or after.snapshot.native_type,
+                    native_priority=second.native_priority or after.snapshot.native_priority,
+                ),
+                before.project,
+            )
             first = replace(
                 first,
                 type=now.type,

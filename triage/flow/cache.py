@@ -25,6 +25,7 @@ class Progress(BaseModel):
     closed_by_us: set[int] = set()  # left out of the index, but counted
     called_down_to: int | None = None  # where the roll call goes on
     start: AwareDatetime | None = None  # in case the mark label is deleted
+    standing_told: AwareDatetime | None = None  # when Slack last got the standing lists
 
 
 class _Manifest(BaseModel):

@@ -11,9 +11,9 @@ from triage.core.project import Project
 from triage.core.snapshots import IssueSummary
 from triage.core.workflow import Firing
 from triage.flow.audit import MAX_ISSUES, audit_of
-from triage.flow.items import item_of_history, item_of_record
-from triage.policy.alerts import BURST_WITHIN, find_bursts
-from triage.report.digest import BurstItem, Digest, Item, is_urgent
+from triage.flow.items import item_of_history, item_of_record, only_what_changed
+from triage.policy.alerts import BURST_WITHIN, find_bursts, was_told
+from triage.report.digest import BurstItem, Digest, Item
 from triage.tracker.github.reader import GitHub
 
 WEEK = timedelta(days=7)
@@ -31,11 +31,19 @@ def own_digest(records: Iterable[Record], project: Project, only_alerts: bool) -
 
 
 class DigestReader:
-    def __init__(self, github: GitHub, project: Project, records: Collection[Record], dry_run: bool) -> None:
+    def __init__(
+        self,
+        github: GitHub,
+        project: Project,
+        records: Collection[Record],
+        dry_run: bool,
+        last_standing: datetime | None,
+    ) -> None:
         self._github = github
         self._project = project
         self._records = {record.number: record for record in records}
         self._dry_run = dry_run
+        self._last_standing = last_standing
         self._histories: dict[int, History] = {}
         self._asked: set[int] = set()
 
@@ -47,9 +55,11 @@ class DigestReader:
             since = self._github.now() - 2 * BURST_WITHIN
             recent = [s.number for s in self._github.survey(since) if s.created_at >= since and s.added_to]
             self._read(recent[-MAX_RECENT:])
-        return replace(
-            own_digest(self._records.values(), self._project, only_alerts=True), bursts=self._bursts(pointed)
-        )
+        bursts = self._bursts(pointed)
+        alerts = [
+            self._unless_told(item_of_record(record, self._project)) for record in self._records.values()
+        ]
+        return Digest(changed=alerts, bursts=bursts, only_alerts=True)
 
     def after_sweep(
         self, surveyed: Mapping[int, IssueSummary], firing: Firing | None, start: datetime
@@ -67,15 +77,13 @@ class DigestReader:
         for number in sorted({*self._records, *self._histories}):
             record, history, item = self._records.get(number), self._histories.get(number), self._item(number)
             first_look = record is not None and record.look == 1
-            if not (record or (history and history.marked)):
-                continue
-            if firing and item.opened_at >= firing.at:
+            if firing and item.opened_at >= firing.at:  # it is the next digest's, but an alert cannot wait
                 newer += first_look
-                changed += [item] if record and (item.alert or is_urgent(item) or not first_look) else []
-            elif first_look or (since and item.opened_at >= since):
+                changed += [item] if item.alert else []
+            elif first_look or (history and since and self._is_uncounted(history, since)):
                 counted.append(item)
-            elif record or (history and firing and since and _changed_between(history, since, firing.at)):
-                changed.append(item)
+            elif history and (record or (since and self._has_changed(history, since))):
+                changed.append(item if record and self._dry_run else only_what_changed(item, history))
         pointed = [item.number for item in (*counted, *changed)] + list(self._records)
         digest = Digest(counted, changed, bursts=self._bursts(pointed), newer=newer)
         return self._with_standing(digest, surveyed, firing, start) if firing else digest
@@ -85,22 +93,42 @@ class DigestReader:
         last = self._project.bookmark.digest
         return min(max(last, firing.previous - WEEK), firing.at) if last else firing.previous
 
+    def _is_uncounted(self, history: History, since: datetime) -> bool:
+        """Opened since the last digest, or opened before it and triaged only after it had gone out."""
+        sent, marked_at = self._project.bookmark.sent, history.marked_at
+        return history.marked and (
+            history.issue.created_at >= since or bool(sent and marked_at and marked_at > sent)
+        )
+
+    def _has_changed(self, history: History, since: datetime) -> bool:
+        sent = self._project.bookmark.sent or since
+        events = [*history.marks[1:], *(history.events("reopened")[:1] if history.we_closed_at else [])]
+        return any(event.at > sent for event in events) or bool(
+            history.objection and history.objection.at >= sent
+        )
+
     def _with_standing(
         self, digest: Digest, surveyed: Mapping[int, IssueSummary], firing: Firing, start: datetime
     ) -> Digest:
-        """Once a day: with its first firing, or with its first news if that firing had nothing to say."""
+        """Once a day. Without a cache to say when they last went out, that is with the day's first firing, or
+        with its first news if that firing had nothing to say."""
         labels, config, last = self._project.labels, self._project.config, self._project.bookmark.digest
         has_news = bool(digest.counted or digest.changed or digest.newer)
-        if not firing.asked_for and (firing.is_same_day(last) if last else not firing.first_of_day):
-            return digest
-        if not (firing.first_of_day or has_news):
+        if firing.asked_for or self._last_standing:
+            due = certain = (
+                not (self._last_standing and firing.is_same_day(self._last_standing)) or firing.asked_for
+            )
+        else:
+            certain = firing.first_of_day
+            due = (not firing.is_same_day(last) and (certain or has_news)) if last else certain
+        if not due:
             return digest
         urgent = self._github.open_with(labels.names("p0"))
         for option in self._project.repository.native_priorities:
             urgent += (
                 self._github.open_at_priority(option) if labels.native_as_priority(option) == "p0" else []
             )
-        told_today = not firing.first_of_day and not all(firing.is_same_day(s.created_at) for s in urgent)
+        told_today = not certain and not all(firing.is_same_day(summary.created_at) for summary in urgent)
         if told_today or not (urgent or has_news):
             return digest
         flags = [*labels.names(NEEDS_TRIAGE), *(team.label for team in config.teams.values() if team.label)]
@@ -113,7 +141,9 @@ class DigestReader:
         ]
         standing = self._read([*(s.number for s in urgent), *waiting[:MAX_WAITING], *week[-MAX_ISSUES:]])
         audit = audit_of(self._histories.values(), week_ago).one_line(WEEK.days)
-        return replace(digest, standing=[self._item(number) for number in standing], audit=audit)
+        return replace(
+            digest, standing=[self._item(number) for number in standing], audit=audit, is_daily=True
+        )
 
     def _read(self, numbers: Iterable[int]) -> list[int]:
         wanted = list(dict.fromkeys(numbers))
@@ -127,6 +157,16 @@ class DigestReader:
         if history and not (record and self._dry_run):
             return item_of_history(history, record)
         return item_of_record(self._records[number], self._project)
+
+    def _unless_told(self, item: Item) -> Item:
+        """Another copy of the same original may have raised the alert."""
+        copies = (
+            h
+            for n, h in self._histories.items()
+            if n < item.number and h.pointer and h.pointer.original == item.original
+        )
+        told = item.alert and any(was_told(item.alert, copy, item.opened_at) for copy in copies)
+        return replace(item, alert=None) if told else item
 
     def _bursts(self, news: Collection[int]) -> list[BurstItem]:
         said = sorted(
@@ -145,9 +185,3 @@ class DigestReader:
             for b in find_bursts(opened, originals, news)
             if b.first in opened
         ]
-
-
-def _changed_between(history: History, since: datetime, until: datetime) -> bool:
-    events = [*history.marks[1:], *filter(None, [history.objection])]
-    events += history.events("reopened")[:1] if history.we_closed_at else []
-    return any(since <= event.at < until for event in events)

@@ -1,6 +1,7 @@
 """An issue as the digest sees it: from its timeline, or from a record where that cannot be read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from triage.core.authorship import Actor
 from triage.core.history import History
@@ -46,8 +47,21 @@ def item_of_history(history: History, record: Record | None) -> Item:
 
 
 def _is_dealt_with(history: History) -> bool:
-    """A maintainer has taken the flag off, or done anything else, since the objection."""
-    return Actor.MAINTAINER in map(history.actor, history.after(history.objection))
+    """A maintainer has acted since the objection. Under a personal token, our own flag looks like that."""
+    is_flag = history.project.labels.is_needs_triage
+    later = (e for e in history.after(history.objection) if not (e.kind == "labeled" and is_flag(e.subject)))
+    return Actor.MAINTAINER in map(history.actor, later)
+
+
+def only_what_changed(item: Item, history: History) -> Item:
+    """Of an issue that an earlier digest counted, only what the last look wrote is news."""
+    look = history.after(history.marks[-2]) if len(history.marks) > 1 else ()
+    is_priority = history.project.labels.is_priority
+    raised = any(e.kind == "prioritised" or (e.kind == "labeled" and is_priority(e.subject)) for e in look)
+    pointed = history.pointed_in in look or item.objection
+    return replace(
+        item, priority=item.priority if raised else None, pointer=item.pointer if pointed else None
+    )
 
 
 def item_of_record(record: Record, project: Project) -> Item:

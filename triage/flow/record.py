@@ -60,7 +60,7 @@ def record_of(
         comment_text=shown_text(decision.plan.comment or "") if comment else None,
         closed=applied.closed or closed_before,
         reopened=applied.reopened,
-        objection="objection" in decision.reasons,
+        objection="objection" in decision.reasons and bool(applied.labels_added),
         reasons={part: reason for part, reason in reasons.items() if reason is not None},
         usage=usage,
         evidence=assessment.evidence,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from triage.core.clock import Clock
-from triage.core.errors import SkipIssue
+from triage.core.errors import LabelsArchived, SkipIssue
 from triage.core.history import History
 from triage.core.models import Applied, Assessment, Issue
 from triage.core.project import Project
@@ -87,8 +87,12 @@ class Refresher:
         if applied.closed and not self._replay:
             self.closed[issue.number] = self.tracker.now(issue)
 
-    def learn_archived(self, labels: frozenset[str]) -> None:
-        self.project = self.project.with_labels(archived=labels)
+    def without_archived(self, situation: Situation, archived: LabelsArchived) -> Situation:
+        """Later issues are decided without these labels too."""
+        self.project, before = self.project.with_labels(archived=archived.names), situation.history
+        left = tuple(name for name in before.snapshot.labels if name not in archived.removed)
+        history = History(replace(before.snapshot, labels=left), self.project, before.maintainers)
+        return replace(situation, history=history)
 
     def _recent_closes(self, issue: Issue) -> int:
         """Counted from the tracker, so that parallel runs share one cap."""

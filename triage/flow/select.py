@@ -12,7 +12,7 @@ from triage.core.snapshots import OUR_CLOSE_REASONS, IssueSummary
 from triage.core.workflow import runs_on_new_issues
 from triage.flow.refresh import history_of
 from triage.policy.start import REACH, catch_up_from
-from triage.policy.states import DUE, Scope, State, is_taken_up, state_of
+from triage.policy.states import DUE, SECOND_LOOK_WITHIN, Scope, State, is_taken_up, state_of
 from triage.tracker.base import Tracker
 
 SETTLING = timedelta(minutes=5)  # a newer issue still has its own run
@@ -93,11 +93,11 @@ def _is_worth_reading(
             reply.waits and (reply.label or "").casefold() in map(str.casefold, summary.labels)
             for reply in project.config.replies.values()
         )
-        lately_triaged = not scope.start <= summary.created_at < now - REACH
+        in_time = summary.created_at >= now - REACH or summary.updated_at >= now - SECOND_LOOK_WITHIN
         return (
             summary.added_to
             and summary.updated_at >= catch_up
-            and (waits or (lately_triaged and project.config.second_look))
+            and (waits or (in_time and project.config.second_look))
         )
     if summary.created_at > now - SETTLING and (
         trigger.kind == "schedule" or runs_on_new_issues(project.repository.workflow)

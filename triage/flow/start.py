@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from triage.core.authorship import Authorship
+from triage.core.authorship import Actor, Authorship
 from triage.core.project import Project
 from triage.policy.start import DAY, earlier_start, known_start
 from triage.tracker.github.reader import GitHub
@@ -20,7 +20,8 @@ def find_start(github: GitHub, project: Project, remembered: datetime | None) ->
     if known := known_start(project):
         return Start(known)
     page = github.first_page or github.page(None, None)
-    marks = [at for listing in page.listings if (at := Authorship(listing, project).marked_at)]
+    found = (Authorship(listing, project) for listing in page.listings)
+    marks = [mark.at for each in found for mark in each.marks if each.actor(mark) is Actor.THE_ACTION]
     if earlier := min(filter(None, [remembered, earlier_start(project, marks)]), default=None):
         return Start(earlier, recovered=True)
     return Start(github.now() - DAY, first_run=True)

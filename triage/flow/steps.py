@@ -1,10 +1,10 @@
 """The steps for one issue: assess, refresh, decide, apply, record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from triage.core.errors import RetryLater, SkipIssue, StopRun
 from triage.core.history import History
-from triage.core.models import Assessment, Report
+from triage.core.models import Applied, Assessment, Report
 from triage.core.outcome import Outcome
 from triage.core.waiting import MY_TURN, Waiting
 from triage.flow.apply import Applier
@@ -29,11 +29,31 @@ class Steps:
         yield MY_TURN
         situation, fresh = self.refresher.refresh(due, assessment)
         if not failures and is_outdated(assessment, situation, self.refresher.closed):
-            assessment, failures = yield from self._assess(situation.history)
+            assessment, failures = yield from self._assess_again(situation.history, assessment)
             situation, fresh = self.refresher.refresh(due, assessment)
         decision, applied = self.applier.carry_out(situation, fresh, assessment, _decide_if_due)
+        if applied.reopened and situation.history.added_at and assessment.verdict:
+            decision, applied = self._look_again(due, assessment, decision, applied)
         record = record_of(situation, assessment, decision, applied, self.meter.of(due.issue.number))
         return Outcome(records=(record,), failures=failures)
+
+    def _assess_again(
+        self, history: History, earlier: Assessment
+    ) -> Waiting[tuple[Assessment, dict[int, str]]]:
+        assessment, failures = yield from self._assess(history)
+        if assessment.comparison and earlier.report.issue != history.issue:
+            assessment = replace(assessment, comparison=replace(assessment.comparison, edited=True))
+        return assessment, failures
+
+    def _look_again(
+        self, due: History, assessment: Assessment, appeal: Decision, applied: Applied
+    ) -> tuple[Decision, Applied]:
+        """An appeal that says more about the problem gets its second look at once."""
+        situation, fresh = self.refresher.refresh(due, assessment)
+        if situation.state is not State.UPDATED:
+            return appeal, applied
+        look, more = self.applier.carry_out(situation, fresh, assessment, _decide_if_due)
+        return replace(look, needs_person=True, reasons={**look.reasons, **appeal.reasons}), applied + more
 
     def _assess(self, history: History) -> Waiting[tuple[Assessment, dict[int, str]]]:
         """An appeal goes ahead even if the model fails, and the failure is reported beside it."""

@@ -1,5 +1,6 @@
 """What is worth interrupting a team for: a p0, a possible one, and a burst of reports of one problem."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -15,34 +16,50 @@ from triage.policy.states import State
 
 BURST_SIZES = (3, 10)
 BURST_WITHIN = timedelta(days=1)
+_PRODUCTION = re.compile(r"\b(production|prod|outage)\b", re.IGNORECASE)
 
 
 def alert_for(
     situation: Situation, assessment: Assessment, priority: Priority | None, original: History | None
 ) -> Alert | None:
     """`priority` is as it will stand, and `original` is the open issue that this one seems to repeat."""
-    history = situation.history
-    known = history.marked and history.priority == "p0"
-    if situation.state not in (State.NEW, State.UPDATED) or known or (original and original.priority == "p0"):
+    history, verdict = situation.history, assessment.verdict
+    if situation.state not in (State.NEW, State.UPDATED) or (history.marked and history.priority == "p0"):
         return None
-    if priority == "p0":
-        return "p0"
-    verdict, report = assessment.verdict, assessment.report
-    if (
-        not verdict
-        or verdict.type != "bug"
-        or verdict.priority > "p1"
-        or Actor.MAINTAINER in history.prioritised_by
+    words = _added_words(history) if history.marked else reporters_words(assessment.report)
+    is_news = [is_quoted(quote, words, SHORT_QUOTE) for quote in (verdict.p0_quotes if verdict else ())]
+    alert: Alert | None = None
+    if priority == "p0" and (not history.marked or history.priority or any(is_news)):
+        alert = "p0"
+    elif (
+        verdict
+        and verdict.type == "bug"
+        and verdict.priority <= "p1"
+        and Actor.MAINTAINER not in history.prioritised_by
     ):
-        return None
-    quote = verdict.p0_quotes[0]
-    words = _added_words(history) if history.marked else reporters_words(report)
-    if not is_quoted(quote, words, SHORT_QUOTE) or (original and _may_have_alerted(original, history)):
-        return None
-    unlabelled_p0 = (
-        not history.project.config.priority and judged_priority(history, verdict, "bug", report) == "p0"
+        in_full = judged_priority(history, verdict, "bug", assessment.report) == "p0"
+        if in_full and any(is_news) and not history.project.config.priority:
+            alert = "p0"
+        elif is_news[0]:
+            alert = "possible-p0"
+    return None if alert and original and was_told(alert, original, history.issue.created_at) else alert
+
+
+def was_told(alert: Alert, earlier: History, now: datetime) -> bool:
+    """Whether an earlier report of the same problem raised this alert. Further copies are a burst.
+
+    An alert without a label leaves no trace, so one is assumed where that report, too, speaks of production.
+    """
+    if earlier.priority == "p0":
+        return earlier.snapshot.is_open
+    project = earlier.project
+    traceless = alert != "p0" or not (
+        project.config.priority and (project.labels.name("p0") or project.labels.native_priority("p0"))
     )
-    return "p0" if unlabelled_p0 else "possible-p0"
+    recent = (
+        earlier.marked and now - earlier.issue.created_at < BURST_WITHIN and earlier.priority in ("p1", None)
+    )
+    return traceless and recent and bool(_PRODUCTION.search(f"{earlier.issue.title}\n{earlier.issue.body}"))
 
 
 def _added_words(history: History) -> list[str]:
@@ -51,13 +68,6 @@ def _added_words(history: History) -> list[str]:
     read = set(clean(history.body_at_last_look).split("\n"))
     edited = "\n".join(line for line in clean(history.issue.body).split("\n") if line not in read)
     return [edited, *(clean(comment.subject) for comment in later)]
-
-
-def _may_have_alerted(original: History, copy: History) -> bool:
-    """A possible p0 leaves no label. Further copies are a burst, which has its own alert."""
-    return (
-        original.priority in ("p1", None) and copy.issue.created_at - original.issue.created_at < BURST_WITHIN
-    )
 
 
 @dataclass(frozen=True)

@@ -52,14 +52,18 @@ def _look(situation: Situation, assessment: Assessment) -> Decision:
     kind, priority, typing, ranking = history.type, history.priority, Choice(), Choice()
     if verdict and config.type:
         kind, typing = classify.choose_type(history, verdict, again)
-    working_kind = kind or (classify.judged_type(history, verdict) if verdict else None)
+    judged_kind = classify.judged_type(history, verdict) if verdict else None
+    working_kind = (
+        judged_kind if typing.needs_person else kind or judged_kind
+    )  # it may have no label to show it
     level = classify.judged_priority(history, verdict, working_kind, assessment.report) if verdict else None
     if verdict and level and config.priority:
         priority, ranking = classify.choose_priority(history, verdict, level, again)
     judged = typing.rests_on_verdict or ranking.rests_on_verdict
 
     resolution = resolve(situation, assessment.comparison, working_kind, priority or level)
-    pointed = resolution.original or history.pointer
+    overruled = history.reopened or history.events("unmarked_duplicate")
+    pointed = resolution.original or (history.pointer and not overruled)
     original = (
         situation.original if pointed and situation.original and situation.original.snapshot.is_open else None
     )
@@ -76,21 +80,23 @@ def _look(situation: Situation, assessment: Assessment) -> Decision:
     )
     needs_person = stuck and not resolution.close
 
-    add, remove = [typing.add, ranking.add], [*typing.remove, *ranking.remove, *history.answered_labels]
+    add, remove = [typing.add, ranking.add], [*typing.remove, *ranking.remove]
     if judged and not sure and not again:
         add.append(labels.name(LOW_CONFIDENCE))
     if verdict and working_kind != "spam" and (not history.marked or (again and sure)):
         add += classify.extra_labels(history, verdict)
-    if (again or not history.marked) and (sure or not judged or resolution.close):
+    if (not history.marked or (again and verdict)) and (sure or not judged or resolution.close):
         remove += _settled_flags(history, needs_person)
     comment = replies.compose(situation, assessment, resolution, spam=working_kind == "spam")
+    asking = replies.labels_of(history, comment)
+    remove += [label for label in history.answered_labels if label not in asking]
     plan = replace(
         with_labels(history, [*add, *assignment.labels], remove, assignment.assignee, needs_person),
         native_type=typing.native,
         native_priority=ranking.native,
         comment=write_comment(comment, config) if comment else None,
         close_as_duplicate_of=resolution.original if resolution.close else None,
-        last_labels=_addable(history, replies.labels_of(history, comment)),
+        last_labels=_addable(history, asking),
     )
     if (again or not history.marked or plan != Plan()) and not history.was_removed(labels.mark):
         plan = replace(plan, mark=labels.mark)

@@ -84,9 +84,8 @@ def doubts(history: History, original: History, comparison: Comparison) -> list[
         "the reporter says that it is no duplicate": (
             opinion.disputed or any(map(denies_duplicate, _said_by_reporter(history)))
         ),
-        "a report was edited while it was being judged": any(
-            (read.title, read.body) != (now.title, now.body) for read, now in pairs
-        ),
+        "a report was edited while it was being judged": comparison.edited
+        or any((read.title, read.body) != (now.title, now.body) for read, now in pairs),
     }
     return [reason for reason, applies in checks.items() if applies]
 

@@ -57,10 +57,17 @@ def withdrawal(before: History, after: History, applied: Applied) -> Withdrawal:
         has = list(filter(family, after.snapshot.labels))
         return came_second("labeled", list(filter(family, applied.labels_added)), before.snapshot.labels, has)
 
+    def overwritten(kind: EventKind, ours: str | None) -> str | None:
+        new = after.events(kind)[len(before.events(kind)) :]
+        theirs = [event.subject for event in new if event.actor not in after.accounts]
+        return theirs[-1] if theirs and new[-1].subject == ours != theirs[-1] else None
+
     labels, assigned = after.project.labels, [applied.assignee] if applied.assignee else []
     assignees = came_second("assigned", assigned, before.snapshot.assignees, after.snapshot.assignees)
     return Withdrawal(
         (*labels_of(labels.is_type), *labels_of(labels.is_priority)),
         assignees[0] if assignees else None,
         applied.comment_id if is_overtaken(before, after, applied) else None,
+        overwritten("typed", applied.native_type),
+        overwritten("prioritised", applied.native_priority),
     )

@@ -60,11 +60,10 @@ def _chance_to_close(history: History, assessment: Assessment) -> float:
 
 
 def is_outdated(assessment: Assessment, situation: Situation, closed_meanwhile: Container[int]) -> bool:
-    """Whether to judge it once more. A duplicate that was edited is not judged again: it just stays open."""
+    """Whether to judge it once more: its reporter wrote more, or its original became a closed duplicate."""
     read, history, compared = assessment.report, situation.history, assessment.comparison
     if assessment.refusal or not needs_verdict(history, situation.state, situation.scope):
         return False
-    if compared and assessment.duplicate_chance:
-        return compared.original.issue.number in closed_meanwhile  # then that one's original is wanted
     wrote_more = read.issue != history.issue or len(read.comments) < len(history.comments(Actor.REPORTER))
-    return wrote_more or not assessment.verdict
+    lost_original = compared is not None and compared.original.issue.number in closed_meanwhile
+    return wrote_more or lost_original or not assessment.verdict

@@ -3,16 +3,22 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from triage.core.labels import ROLES
+from triage.core.labels import MARK, ROLES
 from triage.core.project import Project
 
 DAY = timedelta(hours=24)
 REACH = timedelta(days=30)  # how far back a sweep looks for activity
+_OURS = "issue-triage-action"
 
 
 def known_start(project: Project) -> datetime | None:
-    """From the mark's creation. None if that label is missing."""
-    marks = [label for label in project.repository.labels if project.labels.is_mark(label.name)]
+    """From the mark's creation. None if that label is missing, or is one that the project had before."""
+    marks = [
+        label
+        for label in project.repository.labels
+        if project.labels.is_mark(label.name)
+        and (label.name.casefold() == MARK or _OURS in label.description)
+    ]
     starts = [label.created_at - DAY for label in marks if label.created_at]
     return min(filter(None, [*starts, project.bookmark.since]), default=None)
 

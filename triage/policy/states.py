@@ -127,7 +127,7 @@ def needs_verdict(history: History, state: State, scope: Scope) -> bool:
     """False when nothing that a model could say would change what is written."""
     config = history.project.config
     if state is State.APPEALED:
-        return bool(config.assignment) and not history.snapshot.assignees
+        return bool(history.added_at or (config.assignment and not history.snapshot.assignees))
     if history.closed_by_us:
         return False
     if scope.named or state is not State.NEW:

@@ -58,6 +58,7 @@ class Digest:
     bursts: Sequence[BurstItem] = ()
     newer: int = 0  # triaged by a late run, and counted by the next digest
     audit: str | None = None
+    is_daily: bool = False  # it holds the standing lists
     only_alerts: bool = False  # after a run for one issue
 
 
@@ -95,7 +96,7 @@ def compose(
     """None on a quiet day. `troubles` holds the failures and leftovers that are to be told."""
     news = [*digest.counted, *digest.changed]
     everything = sorted(
-        {item.number: item for item in (*digest.standing, *news)}.values(), key=lambda i: i.opened_at
+        {item.number: item for item in (*news, *digest.standing)}.values(), key=lambda i: i.opened_at
     )
 
     def line(item: Item, more: Sequence[Span] = (), mention: bool = False) -> list[Span | Mention]:
@@ -165,7 +166,11 @@ def _is_news(item: Item) -> bool:
 def _headline(digest: Digest, sections: Sequence[Section], troubles: Outcome) -> str:
     if digest.counted:
         return f"{plural(len(digest.counted), 'issue')} triaged"
-    alerts = ("new p0" if digest.only_alerts else "p0 still open", "possible p0", "a burst of reports")
+    alerts = (
+        "new p0" if any(map(is_urgent, digest.changed)) else "p0 still open",
+        "possible p0",
+        "a burst of reports",
+    )
     named = (name for name, section in zip(alerts, sections, strict=False) if section.lines)
     return next(named, "triage failed" if troubles.failed else "triage update")
 

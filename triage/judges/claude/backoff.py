@@ -11,7 +11,7 @@ from triage.judges.claude.faults import Busy
 
 T = TypeVar("T")
 
-FIRST_PAUSE, LONGEST_PAUSE = 15.0, 60.0  # seconds; limits are counted by the minute
+FIRST_PAUSE, LONGEST_PAUSE = 20.0, 60.0  # seconds, so that three tries outlast a limit by the minute
 PATIENCE = 8  # refusals in a row
 
 
@@ -49,6 +49,6 @@ class Backoff:
         return reply
 
     def _hold_off(self, busy: Busy) -> None:
-        pause = min(FIRST_PAUSE * 2**self._refusals, LONGEST_PAUSE) if busy.after is None else busy.after
+        pause = min(FIRST_PAUSE * 3**self._refusals, LONGEST_PAUSE) if busy.after is None else busy.after
         self._until, self._message = self._deadline.elapsed + pause, str(busy)
         self._refusals += 1

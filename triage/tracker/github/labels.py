@@ -66,19 +66,29 @@ class LabelStore:
                 break
         return frozenset(names)
 
-    def blame_archived(self, names: Sequence[str]) -> None:
+    def blame_archived(self, names: Sequence[str], removed: tuple[str, ...] = ()) -> None:
         """Raises if that is why these labels could not be added."""
         if names and (archived := self.archived()).intersection(names):
-            self._raise_archived(archived)
+            self._raise_archived(archived, removed)
 
-    def _raise_archived(self, names: frozenset[str]) -> None:
+    def _raise_archived(self, names: frozenset[str], removed: tuple[str, ...] = ()) -> None:
         if self._project.labels.mark in names:
             raise StopRun(
                 f"The label `{self._project.labels.mark}` is archived. Unarchive it: the action needs it."
             )
-        raise LabelsArchived(names)
+        raise LabelsArchived(names, removed)
 
-    def save_digest_time(self, time: datetime) -> None:
+    def keep_start(self) -> None:
+        """Creates the mark, whose age is the start. Where that would mislead, its description has the date."""
+        self.ids([self._project.labels.mark])
+        if self._project.mark_label and self._bookmark != self._project.bookmark:
+            self._describe(self._bookmark)
+
+    def save_digest_time(self, firing: datetime, sent: datetime) -> None:
+        self._describe(replace(self._bookmark, digest=firing, sent=sent))
+
+    def _describe(self, bookmark: Bookmark) -> None:
         mark = self._project.labels.mark
-        description = self._description(mark, replace(self._bookmark, digest=time))
-        self._transport.mutate("Describe", {"id": self.ids([mark])[0], "description": description})
+        self._transport.mutate(
+            "Describe", {"id": self.ids([mark])[0], "description": self._description(mark, bookmark)}
+        )

@@ -75,7 +75,7 @@ class GitHubWriter:
         try:
             reply = self._transport.mutate("Classify", variables)
         except Refused:
-            self.labels.blame_archived(add)
+            self.labels.blame_archived(add, remove)
             raise
         if plan.native_type and not reply["updateIssueIssueType"]["issue"]["issueType"]:
             raise RetryLater("GitHub ignored the issue type. The token needs write access to set one.")
@@ -115,7 +115,11 @@ class GitHubWriter:
             "comment": withdrawal.comment_id or "",
             "deleting": bool(withdrawal.comment_id),
         }
-        self._transport.mutate("Withdraw", variables)
+        if withdrawal.labels or withdrawal.assignee or withdrawal.comment_id:
+            self._transport.mutate("Withdraw", variables)
+        self._classify(
+            Plan(native_type=withdrawal.native_type, native_priority=withdrawal.native_priority), fresh
+        )
 
 
 def _is_safe_at_once(plan: Plan, fresh: Fresh) -> bool:
