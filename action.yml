@@ -25,13 +25,13 @@ inputs:
     description: How hard the models think. low, medium, high, or default to leave it to the model.
     default: low
   command:
-    description: run (the default), check, audit or backtest.
+    description: run (the default), check, audit, backtest or backlog.
   issue:
     description: Issue numbers to triage in place of a sweep.
   since:
     description: Sweep or audit from this time, such as 48h, 7d or 2027-01-31.
   last:
-    description: Backtest the newest N issues with Claude. Without it, a backtest uses the local judge.
+    description: Backtest the newest N issues with Claude. Without it, a backtest uses the local judge. For backlog, plan only for the newest N open issues.
   dry-run:
     description: Decide and report, but write nothing, Slack included.
     default: "false"
@@ -45,7 +45,7 @@ inputs:
     description: Path of the config on the default branch.
     default: .github/triage.yml
   cache-dir:
-    description: Folder for the index of issues, to be kept with actions/cache.
+    description: Folder for the index of issues and a backlog's paid answers, to be kept with actions/cache.
   base-url:
     description: A gateway in front of the provider.
   anthropic-federation-rule-id:
@@ -94,6 +94,8 @@ outputs:
     description: For a single issue, the login that was assigned.
   duplicate-of:
     description: For a single issue, the issue that it was closed for or pointed to.
+  plan-file:
+    description: For backlog, the plan's path from the workspace. Empty until Claude has answered.
 
 runs:
   using: docker

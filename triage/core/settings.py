@@ -110,7 +110,7 @@ Secret = Annotated[str, AfterValidator(_secret)]
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    command: Annotated[Literal["run", "check", "audit", "backtest"], _lower] = "run"
+    command: Annotated[Literal["run", "check", "audit", "backtest", "backlog"], _lower] = "run"
     repo: Annotated[str, AfterValidator(_repository)] | None = None
     issue: Annotated[list[int], BeforeValidator(_numbers)] = []
     since: Annotated[timedelta | datetime, BeforeValidator(_since)] | None = None
@@ -123,6 +123,7 @@ class Settings(BaseModel):
     run_url: str | None = None
     workflow: str | None = None  # its path in the repository
     digest: bool = False
+    batch: bool | None = None  # unset, a backlog uses Message Batches and a backtest does not
 
     github_token: Secret | None = None
     github_api_url: Url = "https://api.github.com"

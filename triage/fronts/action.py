@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from triage.commands.audit import audit
+from triage.commands.backlog import backlog
 from triage.commands.backtest import backtest
 from triage.commands.check import check
 from triage.commands.local_files import LocalFiles
@@ -16,12 +17,14 @@ from triage.commands.wiring import Wiring
 from triage.core.clock import Deadline
 from triage.core.errors import FixInput, TriageError
 from triage.core.outcome import Outcome
+from triage.core.progress import no_progress
 from triage.core.settings import Secrets, Settings
 from triage.fronts.event import BUTTON_INPUTS, WorkflowEvent
 from triage.fronts.outputs import outputs
 from triage.fronts.ownership import hand_back
 from triage.fronts.process import lack_of_resources
 from triage.fronts.runner import Runner
+from triage.judges.claude.bulk import Voice
 from triage.report.document import Paragraph, with_code
 from triage.report.text import safe_json
 
@@ -32,6 +35,10 @@ INPUTS = (
     *("anthropic_service_account_id", "anthropic_workspace_id", "aws_region", "bedrock_api_key"),
     *("vertex_region", "vertex_project_id", "vertex_access_token", "foundry_resource", "foundry_api_key"),
 )
+_GO_ON = (
+    "To go on, press Run workflow again later with `command: backlog` and the same inputs. The `cache-dir` "
+    "folder holds the batch and the answers so far, so if the workflow saves it, nothing is paid for twice."
+)
 
 
 def main(environment: Mapping[str, str], deadline: Deadline) -> int:
@@ -41,7 +48,8 @@ def main(environment: Mapping[str, str], deadline: Deadline) -> int:
         event = WorkflowEvent(environment)
         settings = _settings(given, event, environment)
         deadline.seconds = settings.time_limit.total_seconds()
-        return _execute(event, Wiring(settings, deadline, runner.hide, _files(environment)), runner)
+        progress = runner.progress if settings.command == "backlog" else no_progress
+        return _execute(event, Wiring(settings, deadline, runner.hide, _files(environment), progress), runner)
     except TriageError as error:
         runner.annotate("error", str(error))
         runner.summarise([Paragraph(with_code(str(error)), "error")])
@@ -93,13 +101,16 @@ def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
         return 0
     if settings.cache_dir:
         wiring.cleanup.callback(_hand_back_cache, settings.cache_dir)  # the first in runs last
+    voice, plan = Voice(runner.log, runner.log, wiring.progress), None
     with wiring.cleanup:
         if settings.command == "run":
             if settings.provider == "local":
                 wiring.warn("The local judge only previews, so nothing is written.")
             result = run(wiring, trigger)
         elif settings.command == "backtest":
-            result = backtest(wiring, runner.log)
+            result = backtest(wiring, voice)
+        elif settings.command == "backlog":
+            result, plan = backlog(wiring, voice, _GO_ON)
         else:
             result = (check if settings.command == "check" else audit)(wiring)
         outcome = result.outcome
@@ -107,6 +118,7 @@ def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
             _log_decisions(outcome, runner)
             saved = runner.leave_file("records.json", safe_json(list(result.rows)) + "\n")
             runner.output(outputs(outcome, saved, single=len(trigger.numbers) == 1))
+        runner.output({"plan-file": plan and runner.leave_file("plan.md", plan)})
         for error in [
             *outcome.errors,
             *(f"#{number}: {fault}" for number, fault in outcome.failures.items()),
@@ -117,11 +129,13 @@ def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
         for advice in outcome.advice:
             runner.log(advice)
         runner.summarise(result.report())
+        if plan:
+            runner.summarise_plan(plan)
     return outcome.exit_status
 
 
 def _hand_back_cache(directory: Path) -> None:
-    if ours := sorted(directory.glob("issues-*")):
+    if ours := sorted([*directory.glob("issues-*"), *directory.glob("answers-*")]):
         hand_back([*ours, *(path for folder in ours for path in folder.rglob("*"))])
 
 

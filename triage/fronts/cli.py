@@ -41,6 +41,11 @@ Codeowners = Annotated[Path | None, _option("FILE", "Use this CODEOWNERS file.")
 ModelDir = Annotated[
     Path | None, _option("DIR", "A folder with the embedding model, so that none is downloaded.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before spending money.")]
+CacheDir = Annotated[
+    Path | None, _option("DIR", "Where the index and paid answers are kept (~/.cache/issue-triage).")
+]
+TimeLimit = Annotated[str | None, _option("MINUTES", "Take no new issue after this long.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON record a line, and nothing else.")]
 
 
@@ -70,10 +75,8 @@ def run(
         str | None, _option("WHEN", "Sweep issues updated since then: 48h, 7d, 2027-01-31.")
     ] = None,
     max_issues: Annotated[int | None, _option("N", "Triage at most this many (100).")] = None,
-    time_limit: Annotated[str | None, _option("MINUTES", "Take no new issue after this long.")] = None,
-    cache_dir: Annotated[
-        Path | None, _option("DIR", "Where the index is kept (~/.cache/issue-triage).")
-    ] = None,
+    time_limit: TimeLimit = None,
+    cache_dir: CacheDir = None,
     provider: Provider = None,
     model: Model = None,
     duplicate_model: DuplicateModel = None,
@@ -95,7 +98,11 @@ def backtest(
     repo: Repo = None,
     issues: Issues = None,
     last: Annotated[int | None, _option("N", "Replay only the newest N. Needed with Claude.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before spending money.")] = False,
+    batch: Annotated[
+        bool, typer.Option("--batch", help="Use Message Batches: half the price, and it may take hours.")
+    ] = False,
+    yes: Yes = False,
+    cache_dir: CacheDir = None,
     provider: Provider = None,
     model: Model = None,
     duplicate_model: DuplicateModel = None,
@@ -110,6 +117,53 @@ def backtest(
 ) -> None:
     """Replay history, and score it against what maintainers did."""
     _execute("backtest", locals())
+
+
+@app.command()
+def backlog(
+    repo: Annotated[
+        str | None, _option("OWNER/NAME", "A repository on GitHub. With --issues, it only names the plan's.")
+    ] = None,
+    issues: Issues = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="For the plan. Default: standard output."),
+    ] = None,
+    last: Annotated[int | None, _option("N", "Plan only for the newest N open issues.")] = None,
+    batch: Annotated[
+        bool, typer.Option(help="With Anthropic, use Message Batches: half the price, and it may take hours.")
+    ] = True,
+    yes: Yes = False,
+    time_limit: TimeLimit = None,
+    cache_dir: CacheDir = None,
+    provider: Provider = None,
+    model: Model = None,
+    duplicate_model: DuplicateModel = None,
+    effort: Effort = None,
+    base_url: BaseUrl = None,
+    config: Config = None,
+    checkout: Checkout = None,
+    tree: Tree = None,
+    codeowners: Codeowners = None,
+    model_dir: ModelDir = None,
+    json: Json = False,
+) -> None:
+    """Plan a clean-up of the open issues, as a checklist to edit."""
+    _execute("backlog", locals())
+
+
+@app.command()
+def apply(
+    plan: Annotated[Path, typer.Argument(metavar="PLAN", help="From `triage backlog`.", show_default=False)],
+    repo: Repo = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Write to the repository.")] = False,
+    assign: Annotated[bool, typer.Option("--assign", help="Also assign the ticked owners.")] = False,
+    time_limit: TimeLimit = None,
+    config: Config = None,
+    json: Json = False,
+) -> None:
+    """Do what is ticked in a backlog plan."""
+    _execute("apply", locals())
 
 
 @app.command()

@@ -1,14 +1,18 @@
 """Speaks the Actions runner's protocols. Nothing that it is given can become a workflow command."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
+from triage.core.progress import Advance
 from triage.fronts.ownership import hand_back
 from triage.report.document import Block
-from triage.report.markdown import render_markdown
+from triage.report.markdown import MAX_BYTES, render_markdown
 from triage.report.text import no_commands, one_line
 
 FILES_FOLDER = ".triage"  # in the workspace, the one place whose path is the same for later steps
+MAX_PLAN_BYTES = MAX_BYTES - 50_000  # the rest is for the report
+LONG_WORK = 100  # items
 
 
 class Runner:
@@ -19,11 +23,32 @@ class Runner:
     def log(self, text: str) -> None:
         print(no_commands(one_line(self.hide(text))), flush=True)
 
+    @contextmanager
+    def progress(self, what: str) -> Iterator[Advance]:
+        """A line in the log for each tenth of long work."""
+        shown = 0
+
+        def advance(done: int, total: int) -> None:
+            nonlocal shown
+            if total >= LONG_WORK and done * 10 // total > shown:
+                shown = done * 10 // total
+                self.log(f"{what}: {done:,} of {total:,}")
+
+        yield advance
+
     def annotate(self, level: str, text: str) -> None:
         print(f"::{level}::{no_commands(one_line(self.hide(text))).replace('%', '%25')}", flush=True)
 
     def summarise(self, blocks: list[Block]) -> None:
         self._append("GITHUB_STEP_SUMMARY", render_markdown(blocks, self.hide))
+
+    def summarise_plan(self, plan: str) -> None:
+        """After the report, and as much of it as fits. Users' text in a plan is inert already."""
+        data = self.hide(plan).encode(errors="replace")
+        if len(data) > MAX_PLAN_BYTES:
+            data = data[: data.rfind(b"\n", 0, MAX_PLAN_BYTES)]
+            data += b"\n\nThe rest does not fit in a job summary. The `plan-file` output has all of it.\n"
+        self._append("GITHUB_STEP_SUMMARY", "\n" + data.decode())
 
     def output(self, values: Mapping[str, object]) -> None:
         """Each value is one line, so none needs a delimiter."""

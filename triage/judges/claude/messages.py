@@ -74,7 +74,7 @@ class Messages:
 
     def _send_question(self, question: Question[Any], max_tokens: int) -> Any:
         """What the provider rejects of `output_config` is left out from then on."""
-        self._connected()  # the schema needs the SDK, which another thread may still be importing
+        self.connected()  # the schema needs the SDK, which another thread may still be importing
         rejected = self._rejected[question.model]
         while not self._stopped:
             request = question.request(self._settings.effort, rejected, max_tokens)
@@ -86,14 +86,19 @@ class Messages:
                 rejected.add(part)
         raise self._stopped
 
-    def _connected(self) -> providers.Client:
+    def params(self, question: Question[Any]) -> dict[str, Any]:
+        """The request for a batch, less what the model has rejected in this run."""
+        request = question.request(self._settings.effort, self._rejected[question.model])
+        return {"model": question.model, **request}
+
+    def connected(self) -> providers.Client:
         try:
             return self.warm_up().result()
         except Exception as error:
             raise explain(error, "", self._settings.provider) from None
 
     def _send(self, model: str, request: dict[str, Any]) -> Any:
-        return self._connected().messages.create(
+        return self.connected().messages.create(
             model=providers.model_id(self._settings, model),
             timeout=min(TIMEOUT, self._deadline.left + GRACE),
             extra_body=providers.extra_body(self._settings),
@@ -112,7 +117,7 @@ class Messages:
             raise explain(error, model, self._settings.provider) from None
         import anthropic
 
-        client = self._connected()
+        client = self.connected()
         if self._settings.provider != "anthropic" or not isinstance(client, anthropic.Anthropic):
             return None
         try:

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from triage.judges.claude.answers import Answer
 
 MAX_TOKENS = 4096  # thinking counts against it
+BYTES_A_TOKEN = 3.2
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class Question(Generic[Answer]):
         )
         request = {"system": [system], "messages": [{"role": "user", "content": self.message}]}
         return request | ({"output_config": output} if output else {}) | {"max_tokens": max_tokens}
+
+    def tokens(self) -> tuple[int, int]:
+        """An estimate, of the part that every issue shares and of this issue's own."""
+        fixed, own = self.rules + json.dumps(_schema(self.shape)), self.message
+        return round(len(fixed.encode()) / BYTES_A_TOKEN), round(len(own.encode()) / BYTES_A_TOKEN)
 
 
 @cache
