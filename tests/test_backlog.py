@@ -97,7 +97,7 @@ def test_a_plan_from_a_file_is_named_by_repo_or_by_hand(live, tmp_path):
     assert "for `acme/widgets`" in named.stdout and not live.github.requests
     assert live.cli("backlog", "--issues", file, "--no-batch", "-o", saved).returncode == 0
     refused = live.cli("apply", saved, "--repo", "acme/widgets", "--apply")
-    assert (refused.returncode, "names no repository" in refused.stderr) == (2, True)
+    assert (refused.returncode, "names no repository" in " ".join(refused.stderr.split())) == (2, True)
     saved.write_text(saved.read_text().replace("OWNER/NAME", "acme/widgets", 1))
     preview = live.cli("apply", saved, "--repo", "acme/widgets")
     assert "4 issues would be changed" in preview.stdout and not live.github.writes

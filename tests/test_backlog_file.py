@@ -94,9 +94,9 @@ def test_a_title_adds_no_markup_link_or_mention(words):
     def tags(text):
         return re.findall(r"<[^>]*>", MarkdownIt().enable(["strikethrough", "table"]).render(text))
 
-    text = a_plan(f"a{words}")
+    text = a_plan(f"a {words}")
     assert tags(text) == tags(a_plan())
-    assert not re.search(r"@\w|://evil|www\.|#8", text)
+    assert not re.search(r"@\w|://evil|\bwww\.|#8", text)
 
 
 @pytest.mark.parametrize(

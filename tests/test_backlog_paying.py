@@ -1,5 +1,6 @@
 """Message Batches, and that no answer is paid for twice."""
 
+import re
 from collections import Counter
 from datetime import timedelta
 
@@ -40,8 +41,8 @@ def test_all_but_one_call_a_model_go_in_two_batches_at_half_price(repo, asked, t
     repo.claude.batches.offered = False
     ordinary, same = plan(repo, cache_dir=tmp_path / "other")
     assert lines(same) == lines(text) and "one call at a time" in ordinary.log
-    batched, full = (float(each.log.split("$")[at][:4]) for each, at in ((step, 1), (ordinary, 2)))
-    assert 0 < batched < full
+    batched, full = (float(re.search(r"([\d.]+) at list", each.summary)[1]) for each in (step, ordinary))
+    assert full / 2 < batched < full
 
 
 def test_a_batch_outlasts_the_job_and_the_tracker_changes_meanwhile(repo, asked):
@@ -49,7 +50,7 @@ def test_a_batch_outlasts_the_job_and_the_tracker_changes_meanwhile(repo, asked)
     for name in ("msgbatch_01", "msgbatch_02"):
         step, text = plan(repo)
         assert (step.status, text) == (0, "")
-        assert name in step.summary and "press Run workflow again" in step.summary
+        assert name in step.log and "press Run workflow again" in step.summary
         other = repo.world.open("The lexer hangs on downloads", "After a retry in a heredoc.", days=500)
         repo.world.close(other, fixed_files=["src/parser/lexer.py"])
         repo.world.label(repo.world.issues[6], name)

@@ -18,12 +18,21 @@ from triage.core.history import History
 from triage.core.models import Issue
 from triage.core.outcome import Outcome
 from triage.core.project import Project
+from triage.evidence.issues.later import LaterFixes
 from triage.flow.archive import Archive, Budget, FileArchive, GitHubArchive
-from triage.flow.backlog import READ_STEP, ReadOnce, Survey, history_as_shown
+from triage.flow.backlog import (
+    READ_STEP,
+    Hindsight,
+    ReadOnce,
+    history_as_shown,
+    look_back,
+    quick_search,
+    whole_search,
+)
 from triage.flow.rounds import in_rounds
 from triage.flow.scheduler import schedule
 from triage.judges.claude.bulk import Bulk, Unfinished, Voice
-from triage.policy.backlog import belongs_in_a_plan, propose
+from triage.policy.backlog import Finding, belongs_in_a_plan, propose
 from triage.report.backlog import backlog_report
 from triage.report.plan import sections, write_plan
 from triage.tracker.base import Tracker
@@ -35,6 +44,7 @@ class _Source:
     tracker: Tracker
     project: Project
     archive: Archive
+    fixes: LaterFixes
     open_issues: Sequence[Issue]
     origin: Origin
 
@@ -67,7 +77,12 @@ def _from_file(wiring: Wiring, path: Path) -> _Source:
     open_issues = [issue for issue in file.issues if issue.is_open]
     times += [said.created_at for issue in open_issues for said in file.comments.get(issue.number, ())]
     origin = Origin(name, max(times) + timedelta(seconds=1), from_file=True)
-    return _Source(tracker, wiring.project(repository), FileArchive(file.issues), open_issues, origin)
+    if wiring.local:
+        archive, fixes = quick_search(file.issues)
+    else:
+        archive = FileArchive(file.issues)
+        fixes = whole_search(archive, tracker, open_issues)
+    return _Source(tracker, wiring.project(repository), archive, fixes, open_issues, origin)
 
 
 def _from_github(wiring: Wiring) -> _Source:
@@ -79,7 +94,8 @@ def _from_github(wiring: Wiring) -> _Source:
     archive = GitHubArchive(github, cache, project, budget, wiring.progress)
     archive.update()
     issues = filter(None, map(archive.index.get, list(archive.index.slots)))
-    return _Source(github, project, archive, [issue for issue in issues if issue.is_open], origin)
+    open_issues = [issue for issue in issues if issue.is_open]
+    return _Source(github, project, archive, whole_search(archive, github, open_issues), open_issues, origin)
 
 
 def _propose(wiring: Wiring, source: _Source, bulk: Bulk | None) -> tuple[Proposal, int, Outcome]:
@@ -89,9 +105,10 @@ def _propose(wiring: Wiring, source: _Source, bulk: Bulk | None) -> tuple[Propos
     issues = [history.issue for history in due]
     assessor = wiring.assessor(cast(Tracker, tracker), source.project, source.archive, issues, bulk)
     unreadable = dict(source.tracker.unreadable)
-    survey = Survey(assessor, tracker, bulk.kept.settle if bulk else lambda case: case, wiring.local)
+    judge = Hindsight(assessor, tracker, source.fixes, bulk.kept.settle if bulk else lambda case: case)
+    found: dict[int, Finding] = {}
     rest = in_rounds(
-        survey.work(due),
+        {history.issue.number: look_back(judge, history, found) for history in due},
         bulk.flush if bulk else lambda: None,
         lambda: stop_if_spent(wiring, source.tracker),
         wiring.progress,
@@ -99,7 +116,7 @@ def _propose(wiring: Wiring, source: _Source, bulk: Bulk | None) -> tuple[Propos
     # All is done by now, so neither the time nor the rate limit is a reason to stop.
     outcome = schedule(rest, Deadline(wiring.deadline.clock), lambda _: True, lambda *_: None)
     outcome += Outcome(failures=unreadable)
-    findings = [survey.findings[issue.number] for issue in issues if issue.number in survey.findings]
+    findings = [found[issue.number] for issue in issues if issue.number in found]
     return propose(findings, everything, outcome.failures, wiring.local), len(due), outcome
 
 

@@ -1,6 +1,6 @@
 """Assesses old issues as of now: against the issues before them, and against the fixes that came after."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -12,15 +12,19 @@ from triage.core.outcome import Outcome
 from triage.core.project import Project
 from triage.core.snapshots import Snapshot
 from triage.core.waiting import Waiting, awaited
-from triage.evidence.issues.later import later_fixes
+from triage.evidence.issues.index import IssueIndex
+from triage.evidence.issues.later import LaterFixes
+from triage.evidence.issues.likeness import profile
+from triage.flow.archive import Archive, FileArchive
 from triage.flow.assess import Assessor
 from triage.flow.gather import SIMILAR
 from triage.judges.base import EXCERPTS, Case
 from triage.policy.backlog import Finding
-from triage.policy.twins import twin_of
+from triage.policy.twins import could_stand_for, twin_of
 from triage.tracker.base import Tracker
 
 LATER_FIXES = 5
+PREVIEW_SAMPLE, PREVIEW_FLOOR = 300, 0.35
 READ_STEP = 240  # issues, between two reports of progress
 
 
@@ -51,22 +55,51 @@ class ReadOnce:
         return self.read(numbers)
 
 
+def whole_search(archive: Archive, tracker: Tracker, open_issues: Sequence[Issue]) -> LaterFixes:
+    now = tracker.now() + timedelta(seconds=1)
+    for issue in open_issues[:1]:
+        archive.covering(replace(issue, created_at=now))
+    return LaterFixes(archive.index, now)
+
+
+def quick_search(issues: Sequence[Issue]) -> tuple[Archive, LaterFixes]:
+    """For a preview, whose time goes into embedding. Of the closed issues, it takes only some.
+
+    Those are the duplicates of open issues, a sample to learn the labels from, and fixes in like words.
+    """
+    still_open = {issue.number for issue in issues if issue.is_open}
+    labelled = [issue.number for issue in issues if issue.labels and not issue.is_open]
+    wanted = still_open.union(labelled[:: len(labelled) // PREVIEW_SAMPLE + 1])
+    fixed = IssueIndex()
+    fixed.add(issue for issue in issues if issue.fixed)
+    archive = FileArchive([i for i in issues if i.number in wanted or i.duplicate_of in still_open])
+    return archive, LaterFixes(fixed, issues[-1].created_at + timedelta(seconds=1), PREVIEW_FLOOR)
+
+
 @dataclass(frozen=True)
-class _Hindsight:
-    """Adds the later fixes to what a judge is shown."""
+class Hindsight:
+    """A judge for old issues. It adds the later fixes, and compares only where a line could come of it.
+
+    `settle` may put back the case that an earlier run showed.
+    """
 
     usual: Assessor
     tracker: ReadOnce
+    fixes: LaterFixes
     settle: Callable[[Case], Case]
 
     def judge(self, case: Case) -> Waiting[Verdict]:
-        verdict = yield from self.usual.judge.judge(self._widened(case))
-        if verdict.suspects:  # wait a round, until every issue has named its own
-            self.tracker.soon.update(verdict.suspects)
+        case = self._widened(case)
+        verdict = yield from self.usual.judge.judge(case)
+        issue, index = case.report.issue, self.usual.gatherer.archive.index
+        found = (index.get(number) or self.fixes.index.get(number) for number in verdict.suspects)
+        suspects = tuple(other.number for other in found if other and could_stand_for(other, issue))
+        if suspects:  # wait a round, until every issue has named its own
+            self.tracker.soon.update(suspects)
             pause: Future[None] = Future()
             pause.set_result(None)
             yield from awaited(pause)
-        return verdict
+        return replace(verdict, suspects=suspects)
 
     def compare(self, case: Case, suspects: Sequence[Report]) -> Waiting[DuplicateVerdict]:
         return self.usual.judge.compare(self._widened(case), suspects)
@@ -76,9 +109,11 @@ class _Hindsight:
 
     def _widened(self, case: Case) -> Case:
         gatherer, issue, similar = self.usual.gatherer, case.report.issue, list(case.evidence.similar)
-        now = self.usual.tracker.now() + timedelta(seconds=1)
+        if gatherer.for_local_judge:  # it looks no further than the first
+            similar = [each for each in similar if could_stand_for(each.issue, issue)]
         known = {issue.number, *(each.issue.number for each in similar)}
-        found = later_fixes(gatherer.archive.index, gatherer.embedder, issue, now, LATER_FIXES)
+        query = profile(gatherer.archive.index, gatherer.embedder, issue)
+        found = self.fixes.find(issue, query, gatherer.embedder, LATER_FIXES)
         new = [fix for fix in found if fix.issue.number not in known]
         similar = similar[: SIMILAR - len(new)]
         for fix in new:
@@ -92,31 +127,14 @@ class _Hindsight:
         return self.settle(replace(case, evidence=evidence, excerpts=excerpts))
 
 
-class Survey:
-    """The work of assessing a backlog. `findings` fills as it is done.
-
-    `settle` may put back the case that an earlier run showed the judge.
-    """
-
-    def __init__(
-        self, assessor: Assessor, tracker: ReadOnce, settle: Callable[[Case], Case], local: bool
-    ) -> None:
-        self.findings: dict[int, Finding] = {}
-        self._assessor = replace(assessor, judge=_Hindsight(assessor, tracker, settle))
-        self._tracker = tracker
-        self._local = local
-
-    def work(self, histories: Iterable[History]) -> dict[int, Waiting[Outcome]]:
-        return {history.issue.number: self._assess(history) for history in histories}
-
-    def _assess(self, history: History) -> Waiting[Outcome]:
-        present = replace(history.issue, created_at=self._assessor.tracker.now() + timedelta(seconds=1))
-        self._assessor.gatherer.archive.covering(present)
-        assessment = yield from self._assessor.assess(history)
-        compared, pointer, twin = assessment.comparison, history.pointer, None
-        number = compared.original.issue.number if compared else pointer.original if pointer else None
-        if number and (found := self._tracker.read([number]).get(number)):
-            twin = twin_of(history, history_as_shown(found, history.project), compared, self._local)
-        lean = replace(assessment, evidence=Evidence(), comparison=None)
-        self.findings[history.issue.number] = Finding(history, lean, twin)
-        return Outcome()
+def look_back(judge: Hindsight, history: History, findings: dict[int, Finding]) -> Waiting[Outcome]:
+    """Assesses one issue, and adds it to `findings`."""
+    assessment = yield from replace(judge.usual, judge=judge).assess(history)
+    compared, pointer, twin = assessment.comparison, history.pointer, None
+    number = compared.original.issue.number if compared else pointer.original if pointer else None
+    if number and (found := judge.tracker.read([number]).get(number)):
+        original = history_as_shown(found, history.project)
+        twin = twin_of(history, original, compared, judge.usual.gatherer.for_local_judge)
+    lean = replace(assessment, evidence=Evidence(), comparison=None)
+    findings[history.issue.number] = Finding(history, lean, twin)
+    return Outcome()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from triage.core.authorship import Actor
 from triage.core.backlog import Close, Group, Offer
 from triage.core.history import History
-from triage.core.models import Comparison
+from triage.core.models import Comparison, Issue
 from triage.policy.duplicates import NOT_QUOTED, NOT_SURE, ONLY_SUGGESTING, cites, doubts, unfit_as_original
 
 DISCUSSION = 3  # comments by others than the reporter
@@ -28,11 +28,8 @@ class Twin:
 
 def twin_of(history: History, original: History, compared: Comparison | None, local: bool) -> Twin | None:
     """Without a comparison, it rests on a comment of an earlier run's."""
-    config, other = history.project.config, original.snapshot
-    if other.closed_at:
-        fits = is_fixed(original) and other.closed_at > history.issue.created_at
-    else:
-        fits = not unfit_as_original(original) and original.issue.order < history.issue.order
+    config, other = history.project.config, original.as_people_left_it()
+    fits = could_stand_for(other, history.issue) and not (other.is_open and unfit_as_original(original))
     if not fits or config.duplicates == "off" or was_kept_open(history):
         return None
     if compared is None:
@@ -46,9 +43,11 @@ def twin_of(history: History, original: History, compared: Comparison | None, lo
     return Twin(history, original, why, opinion.chance, tuple(found), opinion.relation == "same")
 
 
-def is_fixed(original: History) -> bool:
-    other = original.snapshot
-    return not other.is_open and other.fixed and other.duplicate_of is None
+def could_stand_for(other: Issue, issue: Issue) -> bool:
+    """An older issue that is open, or one that was fixed after this one was opened."""
+    if other.closed_at is None:
+        return other.order < issue.order
+    return other.fixed and other.duplicate_of is None and other.closed_at > issue.created_at
 
 
 def was_kept_open(history: History) -> bool:
