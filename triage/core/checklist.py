@@ -112,8 +112,9 @@ def _step(words: str, origin: Origin) -> Step:
             raise _Unclear(f"the link on #{link[1]} leads to another issue. Write plain `#{link[1]}`")
         return f"#{link[1]}"
 
-    words = words[:_MAX_STEP]
-    end = next((found.start() for found in _END.finditer(words) if found[1]), None)
+    end = next((found.start() for found in _END.finditer(words[:_MAX_STEP]) if found[1]), None)
+    if end is None and len(words) > _MAX_STEP:
+        raise _Unclear(f"this step is longer than {_MAX_STEP:,} characters. Put notes after ` -- `")
     said = _LINK.sub(number, " ".join(words[:end].split())).removesuffix(".")
     if found := _CLOSE.fullmatch(said):
         return Close(int(found[1]), int(found[3]), bool(found[2]))
