@@ -250,3 +250,13 @@ def test_check_passes_a_healthy_repository_and_names_a_rejected_key(live):
     }
     done = live.cli("check", "--repo", "acme/widgets", ANTHROPIC_API_KEY="sk-ant-revoked-key")
     assert done.returncode == 1 and "rejected" in done.stdout and "sk-ant-revoked-key" not in done.stdout
+
+
+def test_init_writes_a_config_that_check_accepts(live, tmp_path):
+    live.crash()
+    assert live.cli("init", "--repo", "acme/widgets", "--dir", tmp_path).returncode == 0
+    assert "issue-triage-action" in (tmp_path / ".github/workflows/triage.yml").read_text()
+    checked = live.cli(
+        "check", "--repo", "acme/widgets", "--config", tmp_path / ".github/triage.yml", *LOCAL, "--json"
+    )
+    assert {"level": "ok", "area": "config", "message": "It is valid."} in rows(checked)

@@ -180,20 +180,22 @@ interactions:
       in English.\n\n**type**: the one that the maintainers would settle on. A form''s
       headings, a title prefix and the word \"bug\" are only the reporter''s guess.\n-
       bug: the project crashes, or does other than it documents or plainly intends.
-      Also a flaky or failing test, and something that became slower.\n- feature:
-      asks for new or different behaviour: a clearer message, a change to deliberate
-      behaviour, more speed, a refactor or clean-up.\n- docs: the documentation is
-      wrong, missing or unclear, and the code is fine.\n- question: asks how something
-      works, or whether or how it can be done; or takes intended behaviour or a mistake
-      in usage for a fault.\n- support: the cause most likely lies in the reporter''s
-      own setup, network, permissions or a third-party package. Also a form left empty.\n-
-      spam: advertising, gibberish or nothing to do with the project. A poor, rude,
-      short or foreign-language report is not spam.\n\nLabels on similar issues show
-      where this project draws these lines. Those on closed issues are settled; those
-      on open ones may be a form''s.\n\n**priority**: by the effect shown, not by
-      urgent words.\n- p0: a regression that affects production, with a reproducer.
-      Copy a passage word for word for each: production_quote (live systems or their
-      users are hit now), regression_quote (it worked in an earlier version), reproducer_quote
+      Also a flaky or failing test, and something that became slower. A surprising
+      result with a way to see it is a bug: do not assume that it is by design.\n-
+      feature: asks for new or different behaviour: a clearer message, a change to
+      deliberate behaviour, more speed, a refactor or clean-up.\n- docs: the documentation
+      is wrong, missing or unclear, and the code is fine.\n- question: asks how something
+      works, or whether or how it can be done. Also a report or a wish where the report
+      itself, or a similar issue, shows a mistake in usage or that it is already possible.\n-
+      support: the report shows that the cause lies in the reporter''s own setup,
+      network, permissions or a third-party package. Also a form left empty.\n- spam:
+      advertising, gibberish or nothing to do with the project. A poor, rude, short
+      or foreign-language report is not spam.\n\nLabels on similar issues show where
+      this project draws these lines. Those on closed issues are settled; those on
+      open ones may be a form''s.\n\n**priority**: by the effect shown, not by urgent
+      words.\n- p0: a regression that affects production, with a reproducer. Copy
+      a passage word for word for each: production_quote (live systems or their users
+      are hit now), regression_quote (it worked in an earlier version), reproducer_quote
       (the command, code or steps). If one is missing it is p1. Give production_quote
       whenever the report shows such an outage, even so. Otherwise leave them empty.\n-
       p1: a main use is broken, with no workaround in sight.\n- p2: has a workaround,
@@ -225,7 +227,7 @@ interactions:
         the title as bug.\", \"type\": \"bug\", \"confidence\": 0.9, \"production_quote\":
         \"\", \"regression_quote\": \"\", \"reproducer_quote\": \"\", \"priority\":
         \"p2\", \"file\": 1, \"suspects\": [1], \"extra_labels\": [], \"replies\":
-        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1407, "output_tokens":
+        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1457, "output_tokens":
         74}}'
     headers:
       content-type:
@@ -345,17 +347,20 @@ interactions:
       the same error from another cause, or it also raises something else.\n- different:
       shares only words or an area, or either says too little to tell.\n\n**confidence**:
       the chance, from 0 to 1, that the maintainers would agree. For same and covered,
-      that is the chance that they would close the new one in its favour. Give 0.9
-      or more when the reports or the thread show it, with no guess about the cause.\n\n**new_quote**
-      and **original_quote**: for same and covered, one unbroken passage of about
-      8 to 30 words from each issue, copied word for word, that shows the shared fault
-      or wish. A title will do, and for the original a maintainer''s comment or a
-      merged title. Not a form''s text or a version number. Otherwise empty.\n\n**disputed**:
-      true if the new reporter says in their own words that theirs differs from an
-      existing issue. A form''s ticked box does not count.\n\n**related**: the numbers
-      of the other earlier issues that would help the reporter.\n\n**evidence**: one
-      short sentence for the maintainer that names what they share, or where they
-      differ."}]}'
+      that is the chance that they would close the new one in its favour. Maintainers
+      keep one issue for each fault or wish, and do not mind small differences in
+      the example or the proposed design. So give 0.9 or more when the reports or
+      the thread show the same fault or wish, and less when you must guess at the
+      cause or the new one may be wanted for itself.\n\n**new_quote** and **original_quote**:
+      for same and covered, one unbroken passage of about 8 to 30 words from each
+      issue, copied word for word, that shows the shared fault or wish. Take it from
+      the title or the body. For the original, a maintainer''s comment or a merged
+      title will do, but no other comment. Not a form''s text or a version number.
+      Otherwise empty.\n\n**disputed**: true if the new reporter says in their own
+      words that theirs differs from an existing issue. A form''s ticked box does
+      not count.\n\n**related**: the numbers of the other earlier issues that would
+      help the reporter.\n\n**evidence**: one short sentence for the maintainer that
+      names what they share, or where they differ."}]}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/v1/messages
@@ -367,7 +372,7 @@ interactions:
         \"The stand-in compared the titles.\", \"original\": 1, \"confidence\": 0.95,
         \"new_quote\": \"The lexer crashes on a tab inside a heredoc\", \"original_quote\":
         \"The lexer crashes on a tab inside a heredoc\", \"disputed\": false, \"related\":
-        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1030, "output_tokens":
+        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1107, "output_tokens":
         82}}'
     headers:
       content-type:

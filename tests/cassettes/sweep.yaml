@@ -359,20 +359,22 @@ interactions:
       in English.\n\n**type**: the one that the maintainers would settle on. A form''s
       headings, a title prefix and the word \"bug\" are only the reporter''s guess.\n-
       bug: the project crashes, or does other than it documents or plainly intends.
-      Also a flaky or failing test, and something that became slower.\n- feature:
-      asks for new or different behaviour: a clearer message, a change to deliberate
-      behaviour, more speed, a refactor or clean-up.\n- docs: the documentation is
-      wrong, missing or unclear, and the code is fine.\n- question: asks how something
-      works, or whether or how it can be done; or takes intended behaviour or a mistake
-      in usage for a fault.\n- support: the cause most likely lies in the reporter''s
-      own setup, network, permissions or a third-party package. Also a form left empty.\n-
-      spam: advertising, gibberish or nothing to do with the project. A poor, rude,
-      short or foreign-language report is not spam.\n\nLabels on similar issues show
-      where this project draws these lines. Those on closed issues are settled; those
-      on open ones may be a form''s.\n\n**priority**: by the effect shown, not by
-      urgent words.\n- p0: a regression that affects production, with a reproducer.
-      Copy a passage word for word for each: production_quote (live systems or their
-      users are hit now), regression_quote (it worked in an earlier version), reproducer_quote
+      Also a flaky or failing test, and something that became slower. A surprising
+      result with a way to see it is a bug: do not assume that it is by design.\n-
+      feature: asks for new or different behaviour: a clearer message, a change to
+      deliberate behaviour, more speed, a refactor or clean-up.\n- docs: the documentation
+      is wrong, missing or unclear, and the code is fine.\n- question: asks how something
+      works, or whether or how it can be done. Also a report or a wish where the report
+      itself, or a similar issue, shows a mistake in usage or that it is already possible.\n-
+      support: the report shows that the cause lies in the reporter''s own setup,
+      network, permissions or a third-party package. Also a form left empty.\n- spam:
+      advertising, gibberish or nothing to do with the project. A poor, rude, short
+      or foreign-language report is not spam.\n\nLabels on similar issues show where
+      this project draws these lines. Those on closed issues are settled; those on
+      open ones may be a form''s.\n\n**priority**: by the effect shown, not by urgent
+      words.\n- p0: a regression that affects production, with a reproducer. Copy
+      a passage word for word for each: production_quote (live systems or their users
+      are hit now), regression_quote (it worked in an earlier version), reproducer_quote
       (the command, code or steps). If one is missing it is p1. Give production_quote
       whenever the report shows such an outage, even so. Otherwise leave them empty.\n-
       p1: a main use is broken, with no workaround in sight.\n- p2: has a workaround,
@@ -404,7 +406,7 @@ interactions:
         the title as bug.\", \"type\": \"bug\", \"confidence\": 0.9, \"production_quote\":
         \"\", \"regression_quote\": \"\", \"reproducer_quote\": \"\", \"priority\":
         \"p2\", \"file\": 1, \"suspects\": [], \"extra_labels\": [], \"replies\":
-        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1344, "output_tokens":
+        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1394, "output_tokens":
         74}}'
     headers:
       content-type:
@@ -911,7 +913,7 @@ interactions:
     body: '{"query": "mutation Describe($id: ID!, $description: String!) {\nupdateLabel(input:
       { id: $id, description: $description }) { clientMutationId }\n}", "variables":
       {"id": "LA_1", "description": "Handled by issue-triage-action. Keep this label
-      (digest 2027-01-05T08:03Z)"}}'
+      (digest 2027-01-05T08:03Z+0s)"}}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/graphql

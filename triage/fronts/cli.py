@@ -56,6 +56,19 @@ def _execute(command: str, options: dict[str, Any]) -> None:
 
 
 @app.command()
+def init(
+    repo: Repo = None,
+    folder: Annotated[
+        Path,
+        typer.Option("--dir", metavar="DIR", help="The clone to write into.", exists=True, file_okay=False),
+    ] = Path(),
+    config: Config = None,
+) -> None:
+    """Write a workflow and a commented config for a repository. Nothing is overwritten."""
+    _execute("init", locals())
+
+
+@app.command()
 def run(
     numbers: Annotated[
         list[str] | None, typer.Argument(metavar="NUMBER", help="Issues to triage.", show_default=False)

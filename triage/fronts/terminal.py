@@ -15,6 +15,7 @@ from triage.commands.backlog import backlog
 from triage.commands.backtest import backtest
 from triage.commands.check import check
 from triage.commands.export import export
+from triage.commands.init import init
 from triage.commands.local_files import LocalFiles
 from triage.commands.result import Result
 from triage.commands.run import run
@@ -99,6 +100,8 @@ def _dispatch(command: str, wiring: Wiring, options: dict[str, Any]) -> Result:
     if command == "run":
         numbers = tuple(wiring.settings.issue)
         return run(wiring, Trigger("named", numbers) if numbers else Trigger("sweep"))
+    if command == "init":
+        return init(wiring, options["folder"])
     if command == "export":
         return export(wiring, options["output"], sys.stdout.writelines)
     if command == "backtest":
