@@ -1,13 +1,15 @@
 """Message Batches, and that no answer is paid for twice."""
 
 import re
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 
 from tests.backlog import inherit, lines, plan
-from tests.harness import CRASH, HANG
+from tests.harness import CRASH, CRASH_BODY, HANG
 from tests.standins.claude import failure, is_second_opinion, message, prompt, titles
 from tests.standins.runner import ROOT
 from tests.standins.server import LOST_REPLY, LOST_REQUEST, Reply
@@ -57,6 +59,26 @@ def test_a_batch_outlasts_the_job_and_the_tracker_changes_meanwhile(repo, asked)
         repo.clock.advance(hours=1)
     assert len(lines(plan(repo)[1])) == 5 and paid_once(asked)
     assert len(lines(plan(repo)[1])) == 5 and not repo.claude.requests
+
+
+def test_a_sweep_takes_week_old_answers_out_of_the_workflows_cache(repo, asked):
+    plan(repo)
+    for days, kept in ((6, True), (2, False)):
+        repo.clock.advance(days=days)
+        repo.sweep(cache_dir=repo.folder / "cache")
+        with closing(sqlite3.connect(next(repo.folder.glob("cache/answers-*/kept.sqlite")))) as db:
+            assert bool(db.execute("SELECT count(*) FROM kept").fetchone()[0]) is kept
+
+
+def test_a_deleted_issue_is_not_shown_again_from_the_kept_answers(repo, asked):
+    secret = repo.world.open("The lexer leaks the signing key", CRASH_BODY, days=600)
+    repo.world.close(secret)
+    plan(repo)
+    assert any("signing key" in text for text in asked)
+    repo.world.delete(secret)
+    asked.clear()
+    plan(repo, model="claude-opus-5-6")
+    assert asked and not any("signing key" in text for text in asked)
 
 
 def test_an_edited_issue_is_asked_about_again(repo, asked):

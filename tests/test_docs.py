@@ -37,7 +37,8 @@ def test_outputs_agree_everywhere(repo):
 def test_config_keys_record_fields_and_variables_are_documented():
     assert names(table("configuration.md", "`.github/triage.yml`")) == list(config_schema()["properties"])
     assert set(names(table("command-line.md", "Records"))) == {field.name for field in fields(Record)} - {
-        "evidence"
+        "evidence",
+        "created_at",
     }
     variables = {name for group in ENVIRONMENT.values() for name in group if not name.startswith("ACTIONS_")}
     assert variables <= set(re.findall(r"\w+", str(table("command-line.md", "Environment"))))

@@ -154,7 +154,15 @@ def test_it_stays_text_in_logs_outputs_the_summary_and_slack(repo, trick):
     step = repo.run(schedule())
     assert step.status == 0
     assert not re.search(r"(?m)^\s*::|##\[|[\r\x1b\u202e]", step.log)
-    assert set(step.outputs) == {"records", "records-file", "triaged", "closed", "failed", "left"}
+    assert set(step.outputs) == {
+        "records",
+        "records-file",
+        "plan-file",
+        "triaged",
+        "closed",
+        "failed",
+        "left",
+    }
     assert step.records[0]["title"] == f"Twin {trick}" and not re.search(
         r"['`$]|##\[", step.outputs["records"]
     )

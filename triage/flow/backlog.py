@@ -124,7 +124,12 @@ class Hindsight:
             for each in similar[:EXCERPTS]
         )
         evidence = replace(case.evidence, similar=tuple(similar))
-        return self.settle(replace(case, evidence=evidence, excerpts=excerpts))
+        fresh = replace(case, evidence=evidence, excerpts=excerpts)
+        settled = self.settle(fresh)
+        vanished = (
+            each.issue.number not in gatherer.archive.index.slots for each in settled.evidence.similar
+        )
+        return fresh if any(vanished) else settled
 
 
 def look_back(judge: Hindsight, history: History, findings: dict[int, Finding]) -> Waiting[Outcome]:

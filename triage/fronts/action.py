@@ -25,6 +25,7 @@ from triage.fronts.ownership import hand_back
 from triage.fronts.process import lack_of_resources
 from triage.fronts.runner import Runner
 from triage.judges.claude.bulk import Voice
+from triage.judges.claude.kept import forget_old_answers
 from triage.report.document import Paragraph, with_code
 from triage.report.text import safe_json
 
@@ -101,6 +102,7 @@ def _execute(event: WorkflowEvent, wiring: Wiring, runner: Runner) -> int:
         return 0
     if settings.cache_dir:
         wiring.cleanup.callback(_hand_back_cache, settings.cache_dir)  # the first in runs last
+        forget_old_answers(settings.cache_dir, settings.repo or "", wiring.deadline.clock)
     voice, plan = Voice(runner.log, runner.log, wiring.progress), None
     with wiring.cleanup:
         if settings.command == "run":

@@ -5,7 +5,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from functools import cache
@@ -21,6 +21,7 @@ from triage.core.models import Evidence, Report
 from triage.judges.base import Case
 
 KEPT_FOR = timedelta(days=29)  # as long as Anthropic keeps a batch's results
+SHARED_FOR = timedelta(days=7)  # in a workflow's cache, which others can read
 Kind = Literal["answer", "batch", "case"]
 
 
@@ -29,11 +30,22 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
+def forget_old_answers(directory: Path, source: str, clock: Clock) -> None:
+    """They quote issues that may have been deleted or edited since."""
+    if _folder(directory, source).exists():
+        with suppress(StopRun):  # only the commands that use the answers need them whole
+            Kept(directory, source, clock, SHARED_FOR).close()
+
+
+def _folder(directory: Path, source: str) -> Path:
+    return directory / f"answers-{digest(source.casefold())[:16]}"
+
+
 class Kept:
     """One run has it at a time, so that two cannot pay for the same question."""
 
-    def __init__(self, directory: Path, source: str, clock: Clock) -> None:
-        self.folder = directory / f"answers-{digest(source.casefold())[:16]}"
+    def __init__(self, directory: Path, source: str, clock: Clock, lifetime: timedelta = KEPT_FOR) -> None:
+        self.folder = _folder(directory, source)
         self._clock = clock
         self._lock = FileLock(self.folder / "lock", blocking=False)
         with self._explained():
@@ -47,7 +59,7 @@ class Kept:
                 "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
                 "CREATE TABLE IF NOT EXISTS kept (kind, key, at, value, PRIMARY KEY (kind, key))"
             )
-            self._db.execute("DELETE FROM kept WHERE at < ?", [(clock.now() - KEPT_FOR).timestamp()])
+            self._db.execute("DELETE FROM kept WHERE at < ?", [(clock.now() - lifetime).timestamp()])
             self._db.commit()
 
     @contextmanager

@@ -79,7 +79,7 @@ class LabelStore:
         raise LabelsArchived(names, removed)
 
     def keep_start(self) -> None:
-        """Creates the mark, whose age is the start. Where that would mislead, its description has the date."""
+        """Creates the mark, whose age is the start. Where that would mislead, it describes the date."""
         self.ids([self._project.labels.mark])
         if self._project.mark_label and self._bookmark != self._project.bookmark:
             self._describe(self._bookmark)
