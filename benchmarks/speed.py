@@ -1,6 +1,6 @@
 """Times the action and the command line, with and without network delays, and prints a Markdown table.
 
-    python -m benchmarks.speed FOLDER [small large sweep checkout backtest huge]
+    python -m benchmarks.speed FOLDER [small large follow sweep checkout backtest huge]
 
 FOLDER holds issues.jsonl (or .gz) and tree.txt. Its newest issues play the new ones.
 """
@@ -10,17 +10,21 @@ import random
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.rig import Rig, measure, multiplied, typical
+from tests.backlog import ORIGIN
 from tests.standins.claude import is_second_opinion
-from tests.standins.runner import opened, schedule
+from tests.standins.runner import commented, opened, schedule
 from triage.evidence.issues.embedding import default_model_folder, fetch_model
 from triage.tracker.file.format import TrackerFile, read_tracker, write_tracker
 from triage.tracker.github.transport import WRITE_GAP
 
 RUNS = 7
 HELD_BACK = 200
+APPLIED = 20
+MORE = "It worked in the last release. To see it, make a new project and install twice with the cache off."
 REPO = ("--repo", "acme/widgets")
 
 
@@ -76,6 +80,27 @@ class Benchmark:
         for command in ("check", "audit", "export"):
             self.show(f"`triage {command}`, delays", rig.cli(command, *REPO, delays=True))
 
+    def follow(self):
+        """What comes before and after the first triage."""
+        for history in (TrackerFile(self.history.issues[-50:], self.history.fixes), self.history):
+            size = f"{len(history.issues):,} issues"
+            rig = self.rig(f"follow{len(history.issues)}", history)
+            self.show(f"{size}: `triage init`, delays", rig.cli("init", *REPO, delays=True))
+            looks = []
+            for issue in map(rig.arrive, self.new[:3]):
+                rig.action(opened(issue))
+                time.sleep(1)  # GitHub's times are whole seconds
+                rig.world.comment(issue, MORE, by=issue.author)
+                looks.append(rig.action(commented(issue), delays=True))
+            self.show(f"{size}: a second look, delays", typical(looks))
+            digest = rig.cli("run", *REPO, "--apply", "--digest", delays=True)
+            self.show(f"{size}: the digest, delays", digest)
+            bare = [rig.arrive(issue).number for issue in self.new[-APPLIED:]]
+            steps = "".join(f"- [x] Label #{number} `bug`, `p2`\n" for number in bare)
+            (rig.folder / "plan.md").write_text(ORIGIN.format(rig.world.now()) + steps)
+            applied = rig.cli("apply", "plan.md", *REPO, "--apply", delays=True)
+            self.show(f"{size}: `triage apply`, delays, {applied.writes} writes", applied)
+
     def sweep(self):
         rig = self.rig("sweep", self.history)
         for issue in self.new[-100:]:
@@ -123,5 +148,5 @@ if __name__ == "__main__":
     fetch_model(default_model_folder())
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(Path(sys.argv[1]).resolve(), Path(scratch))
-        for case in sys.argv[2:] or ("small", "large", "sweep", "checkout", "backtest", "huge"):
+        for case in sys.argv[2:] or ("small", "large", "follow", "sweep", "checkout", "backtest", "huge"):
             getattr(benchmark, case)()
