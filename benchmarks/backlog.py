@@ -49,7 +49,7 @@ def speed(issues, folder, times=1):
 
 
 def cost(issues, folder):
-    """The stand-in suspects only equal titles, so here one issue in five gets three open suspects."""
+    """The stand-in suspects only equal titles, so here some issues are given three open suspects."""
     stack = Stack(World())
     for place, issue in enumerate(each for each in read_tracker(issues).issues if each.is_open):
         if place % round(1 / prices.SHARE_COMPARED) == 0:

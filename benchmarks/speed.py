@@ -93,7 +93,7 @@ class Benchmark:
                 rig.world.comment(issue, MORE, by=issue.author)
                 looks.append(rig.action(commented(issue), delays=True))
             self.show(f"{size}: a second look, delays", typical(looks))
-            digest = rig.cli("run", *REPO, "--apply", "--digest", delays=True)
+            digest = rig.cli("run", *REPO, "--apply", "--digest", "--cache-dir", rig.cache, delays=True)
             self.show(f"{size}: the digest, delays", digest)
             bare = [rig.arrive(issue).number for issue in self.new[-APPLIED:]]
             steps = "".join(f"- [x] Label #{number} `bug`, `p2`\n" for number in bare)

@@ -22,9 +22,9 @@ PRICES = {
 }
 
 # For estimates: an average issue's two calls, as docs/performance.md works them out.
-FIRST_CALL = Usage(1, input_tokens=1750, cache_read_tokens=1150, output_tokens=400)
-SECOND_CALL = Usage(1, input_tokens=1800, output_tokens=500)
-SHARE_COMPARED = 0.2
+FIRST_CALL = Usage(1, input_tokens=2150, cache_read_tokens=1400, output_tokens=400)
+SECOND_CALL = Usage(1, input_tokens=2350, output_tokens=500)
+SHARE_COMPARED = 0.4
 
 
 def cost(model: str, usage: Usage) -> float | None:
