@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from triage.commands.paying import stop_if_spent
+from triage.commands.reading import read_histories
 from triage.commands.result import Result
 from triage.commands.wiring import Wiring
 from triage.core.backlog import Assign, Checklist, Origin, Step
@@ -15,11 +15,9 @@ from triage.core.history import History
 from triage.core.inputs import read_text
 from triage.core.models import Applied, Assessment, Comparison, DuplicateVerdict, Report, Usage
 from triage.core.outcome import Outcome
-from triage.core.project import Project
 from triage.core.snapshots import Fresh
 from triage.core.waiting import MY_TURN, Waiting
 from triage.flow.apply import Applier
-from triage.flow.backlog import READ_STEP, history_as_shown
 from triage.flow.pace import WRITES_AN_HOUR, Pace, writes_for
 from triage.flow.record import record_of
 from triage.flow.scheduler import schedule
@@ -44,7 +42,8 @@ def apply(wiring: Wiring, path: Path, assigning: bool, say: Callable[[str], None
     project = wiring.project(github.repository, github)
     refuse(str(path), contradictions(checklist, project))
     steps = _by_issue(checklist, assigning)
-    histories = _read(wiring, github, project, steps)
+    originals = (close.original for each in steps.values() if (close := close_in(each)))
+    histories = read_histories(wiring, github, project, sorted({*steps, *originals}), "Reading issues")
     due, outcome = _sift(github, histories, steps, checklist.origin)
     writes = sum(writes_for(decision.plan) for _, decision in due.values())
     hours = f", and GitHub's limits make it take over {plural(writes // WRITES_AN_HOUR, 'hour')}"
@@ -92,21 +91,6 @@ def _by_issue(checklist: Checklist, assigning: bool) -> dict[int, list[Step]]:
         if assigning or not isinstance(step, Assign):
             steps[step.number].append(step)
     return steps
-
-
-def _read(
-    wiring: Wiring, github: GitHub, project: Project, steps: Mapping[int, Sequence[Step]]
-) -> dict[int, History]:
-    """With their originals."""
-    numbers = sorted({*steps, *(close.original for each in steps.values() if (close := close_in(each)))})
-    histories: dict[int, History] = {}
-    with wiring.progress("Reading issues") as advance:
-        for done in range(0, len(numbers), READ_STEP):
-            advance(done, len(numbers))
-            stop_if_spent(wiring, github)
-            found = github.read(numbers[done : done + READ_STEP])
-            histories |= {number: history_as_shown(snapshot, project) for number, snapshot in found.items()}
-    return histories
 
 
 def _sift(

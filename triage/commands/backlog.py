@@ -9,22 +9,20 @@ from pathlib import Path
 from typing import Any, cast
 
 from triage.commands.paying import POINTS_RESERVE, bulk_sender, stop_if_spent
+from triage.commands.reading import read_histories
 from triage.commands.result import Result
 from triage.commands.wiring import Wiring
 from triage.core.backlog import Origin, Proposal
 from triage.core.clock import Deadline
 from triage.core.errors import RetryLater, StopRun
-from triage.core.history import History
 from triage.core.models import Issue
 from triage.core.outcome import Outcome
 from triage.core.project import Project
 from triage.evidence.issues.later import LaterFixes
 from triage.flow.archive import Archive, Budget, FileArchive, GitHubArchive
 from triage.flow.backlog import (
-    READ_STEP,
     Hindsight,
     ReadOnce,
-    history_as_shown,
     look_back,
     quick_search,
     whole_search,
@@ -100,7 +98,11 @@ def _from_github(wiring: Wiring) -> _Source:
 
 def _propose(wiring: Wiring, source: _Source, bulk: Bulk | None) -> tuple[Proposal, int, Outcome]:
     tracker = ReadOnce(source.tracker)
-    everything = _read(wiring, source, tracker)
+    oldest_first = [issue.number for issue in sorted(source.open_issues, key=lambda issue: issue.order)]
+    everything = read_histories(
+        wiring, cast(Tracker, tracker), source.project, oldest_first, "Reading the open issues"
+    ).values()
+    stop_if_spent(wiring, source.tracker)  # an index that is not whole has used up the points
     due = list(filter(belongs_in_a_plan, everything))[-(wiring.settings.last or 0) :]
     issues = [history.issue for history in due]
     assessor = wiring.assessor(cast(Tracker, tracker), source.project, source.archive, issues, bulk)
@@ -118,20 +120,6 @@ def _propose(wiring: Wiring, source: _Source, bulk: Bulk | None) -> tuple[Propos
     outcome += Outcome(failures=unreadable)
     findings = [found[issue.number] for issue in issues if issue.number in found]
     return propose(findings, everything, outcome.failures, wiring.local), len(due), outcome
-
-
-def _read(wiring: Wiring, source: _Source, tracker: ReadOnce) -> list[History]:
-    """Oldest first."""
-    numbers = [issue.number for issue in sorted(source.open_issues, key=lambda issue: issue.order)]
-    histories: list[History] = []
-    stop_if_spent(wiring, source.tracker)  # an index that is not whole has used up the points
-    with wiring.progress("Reading the open issues") as advance:
-        for done in range(0, len(numbers), READ_STEP):
-            advance(done, len(numbers))
-            found = tracker.read(numbers[done : done + READ_STEP])
-            histories += [history_as_shown(snapshot, source.project) for snapshot in found.values()]
-            stop_if_spent(wiring, source.tracker)
-    return histories
 
 
 def _rows(proposal: Proposal | None) -> Iterator[dict[str, Any]]:

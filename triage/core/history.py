@@ -7,7 +7,7 @@ from functools import cached_property
 from triage.core.authorship import PEOPLE, Actor, Authorship
 from triage.core.logins import is_app
 from triage.core.markdown import adds_content, asks_to_reopen
-from triage.core.models import BotComment, Comment, IssueType, Priority
+from triage.core.models import BotComment, Comment, Comparison, IssueType, Priority
 from triage.core.project import Project
 from triage.core.snapshots import Snapshot, TimelineEvent
 
@@ -29,6 +29,17 @@ class History(Authorship):
 
     def comments_by(self, *actors: Actor, after: TimelineEvent | None = None) -> list[TimelineEvent]:
         return [e for e in self.after(after) if e.kind == "commented" and self.actor(e) in actors]
+
+    def edited_since(self, moment: datetime) -> bool:
+        """Its body or its title."""
+        edits = [self.snapshot.edited_at, *(event.at for event in self.events("renamed"))]
+        return any(at and at >= moment for at in edits)
+
+    def original_for(self, compared: Comparison | None) -> int | None:
+        """The issue that it may repeat: by the second opinion, or else by an earlier comment of ours."""
+        if compared:
+            return compared.original.issue.number
+        return self.pointer.original if self.pointer else None
 
     # Labels
 

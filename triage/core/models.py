@@ -62,6 +62,11 @@ class Commit:
     author: str  # a login
     changed: int  # how many files
 
+    @property
+    def is_sweeping(self) -> bool:
+        """It changes so many files that it shows no knowledge of any one."""
+        return self.changed > 50
+
 
 @dataclass(frozen=True, slots=True)
 class Similar:

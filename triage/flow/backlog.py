@@ -25,7 +25,6 @@ from triage.tracker.base import Tracker
 
 LATER_FIXES = 5
 PREVIEW_SAMPLE, PREVIEW_FLOOR = 300, 0.35
-READ_STEP = 240  # issues, between two reports of progress
 
 
 def history_as_shown(snapshot: Snapshot, project: Project) -> History:
@@ -135,8 +134,8 @@ class Hindsight:
 def look_back(judge: Hindsight, history: History, findings: dict[int, Finding]) -> Waiting[Outcome]:
     """Assesses one issue, and adds it to `findings`."""
     assessment = yield from replace(judge.usual, judge=judge).assess(history)
-    compared, pointer, twin = assessment.comparison, history.pointer, None
-    number = compared.original.issue.number if compared else pointer.original if pointer else None
+    compared, twin = assessment.comparison, None
+    number = history.original_for(compared)
     if number and (found := judge.tracker.read([number]).get(number)):
         original = history_as_shown(found, history.project)
         twin = twin_of(history, original, compared, judge.usual.gatherer.for_local_judge)

@@ -52,8 +52,7 @@ class Refresher:
         self._unwritten_load: Counter[str] = Counter()
 
     def refresh(self, due: History, assessment: Assessment) -> tuple[Situation, Fresh]:
-        compared, pointer = assessment.comparison, due.pointer
-        number = compared.original.issue.number if compared else pointer.original if pointer else None
+        number = due.original_for(assessment.comparison)
         for pauses in range(PAUSES + 1):
             fresh = self.tracker.refresh(
                 due.issue, number, assessment.owners.logins if assessment.owners else ()

@@ -113,11 +113,8 @@ def unfit_as_original(original: History) -> list[str]:
 def _facts_against(situation: Situation, original: History, priority: Priority | None) -> list[str]:
     history = situation.history
     config, issue = history.project.config, history.issue
-    edits = [original.snapshot.edited_at, *(event.at for event in original.events("renamed"))]
     checks = {
-        "the original was edited after this issue was opened": any(
-            at and at >= issue.created_at for at in edits
-        ),
+        "the original was edited after this issue was opened": original.edited_since(issue.created_at),
         "the reporter cites the original": cites(history, original.issue.number),
         "someone has engaged with it": history.engaged,
         "it was reopened": history.reopened,

@@ -179,9 +179,7 @@ def _against_closing(situation: Situation, close: Close, origin: Origin) -> str 
         return "the other issue is not closed as completed"
     if not close.fixed and (unfit := unfit_as_original(original)):
         return unfit[0]
-    edits = [original.snapshot.edited_at, *(event.at for event in original.events("renamed"))]
-    edited = any(at and at >= origin.as_of for at in edits)
-    return "the original was edited since the plan was made" if edited else None
+    return "the original was edited since the plan was made" if original.edited_since(origin.as_of) else None
 
 
 def _comment(close: Close, config: Config) -> str:

@@ -14,7 +14,6 @@ WHOLE_REPOSITORY = ""
 
 _FILES, _FOLDERS = 3, 2
 _FOLDER_WEIGHT = 2  # against 1 for a file: the folder is right more often
-_SWEEPING = 50  # a commit that changes more files shows no knowledge of any one
 _WORK_HALF_LIFE = timedelta(days=120)
 _ABSENCE_HALF_LIFE = timedelta(days=30)
 _LATELY = timedelta(days=180)
@@ -37,7 +36,7 @@ def recent_authors(files: Sequence[LikelyFile], history: CommitsByPath, now: dat
         for commit in _by_people(history.get(path, ()), now, _FORGOTTEN):
             age = now - commit.at
             absence[commit.author] = min(age, absence.get(commit.author, age))
-            if commit.changed <= _SWEEPING:
+            if not commit.is_sweeping:
                 work[commit.author] += 0.5 ** (age / _WORK_HALF_LIFE)
         # A busy path says no more than a quiet one, but one old commit says little.
         all_work = sum(work.values()) + 1
@@ -56,7 +55,7 @@ def worked_on(files: Sequence[LikelyFile], history: CommitsByPath, now: datetime
         for path in history_wanted(files)
         if path != WHOLE_REPOSITORY
         for commit in _by_people(history.get(path, ()), now, _LATELY)
-        if commit.changed <= _SWEEPING
+        if not commit.is_sweeping
     }
 
 

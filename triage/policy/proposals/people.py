@@ -16,7 +16,6 @@ AT_ONCE = timedelta(minutes=2)
 FEWEST_PROMPT_ACTS = 5
 PLACES_A_TEAM = 3
 LATELY = timedelta(days=180)
-SWEEPING = 50  # files; a commit that changes more shows no ownership
 FEWEST_COMMITS = 2
 
 _ROBOTIC = re.compile(
@@ -73,7 +72,7 @@ def frequent_authors(
 ) -> list[str]:
     """The most active first."""
     commits = {commit.id: commit for place in places for commit in history.get(place, ())}
-    counts = Counter(c.author for c in commits.values() if now - c.at <= LATELY and c.changed <= SWEEPING)
+    counts = Counter(c.author for c in commits.values() if now - c.at <= LATELY and not c.is_sweeping)
     return [
         login
         for login, count in counts.most_common()
