@@ -13,7 +13,7 @@ RUN export PYTHONDONTWRITEBYTECODE=1 \
  && pip install --no-cache-dir --disable-pip-version-check --root-user-action ignore --quiet \
       --require-hashes --only-binary :all: --no-compile -r /opt/triage/requirements.txt \
  && cd /usr/local/lib/python3.13/site-packages \
- && python -c "from triage.evidence.issues.embedding import *; fetch_model(default_model_folder())" \
+ && python -c "from triage.search.issues.embedding import *; fetch_model(default_model_folder())" \
  # The hub's client has done its work, and the action has no command line.
  && rm -r hf_xet* huggingface_hub* fsspec* tqdm* click* typer* shellingham* rich* pygments* \
  # Of AWS's service descriptions, only those for signing in are needed.

@@ -27,10 +27,10 @@ lock:
 	$(LOCK) --extra dev --constraint requirements/action.txt -o requirements/dev.txt
 
 schema: $(VENV)/dev.installed
-	$(BIN)/python -c "import json, triage.core.config as c; print(json.dumps(c.config_schema(), indent=2))" > triage.schema.json
+	$(BIN)/python -c "import json, triage.project.config as c; print(json.dumps(c.config_schema(), indent=2))" > triage.schema.json
 
 cassettes: $(VENV)/dev.installed
-	RECORD_CASSETTES=1 $(BIN)/pytest -q tests/test_cassettes.py
+	RECORD_CASSETTES=1 $(BIN)/pytest -q tests/run/test_cassettes.py
 
 $(VENV)/%.installed: requirements/%.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)

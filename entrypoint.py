@@ -2,14 +2,14 @@
 
 import os
 
-from triage.core.clock import Clock, Deadline
-from triage.fronts.process import run_and_exit
+from triage.entry.process import run_and_exit
+from triage.model.clock import Clock, Deadline
 
 
 def main() -> int:
     deadline = Deadline(Clock())
     deadline.stop_on_signals()
-    from triage.fronts import action
+    from triage.entry import action
 
     return action.main(os.environ, deadline)
 

@@ -16,15 +16,15 @@ from benchmarks.rig import measure, multiplied
 from tests.standins.claude import BYTES_A_TOKEN, is_second_opinion, prompt
 from tests.standins.stack import Stack
 from tests.standins.world import World
-from triage.core.settings import Settings
-from triage.judges.claude import prices
-from triage.judges.claude.bulk import BATCH_DISCOUNT
-from triage.tracker.file.format import read_tracker, write_tracker
+from triage.judge.claude import prices
+from triage.judge.claude.bulk import BATCH_DISCOUNT
+from triage.model.settings import Settings
+from triage.replay.format import read_tracker, write_tracker
 
 
 def backlog(issues, folder, *more, environment=None):
     """The process's measures, and its seconds of CPU time."""
-    command = [sys.executable, "-c", "from triage.fronts.cli import main; main()", "backlog"]
+    command = [sys.executable, "-c", "from triage.entry.cli import main; main()", "backlog"]
     options = ["--issues", issues, "-o", folder / "plan.md", "--cache-dir", folder, *more]
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     where = {"PYTHONPATH": str(Path(__file__).parents[1])}

@@ -15,13 +15,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fitting import others, print_table
-from triage.evidence.files.finder import CONTENT_WEIGHTS, WEIGHTS_FILE, chances
-from triage.evidence.files.signals import FileCandidates, FileSignals
-from triage.evidence.files.tree import SourceTree
-from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.postings import Floats
-from triage.tracker.file.format import read_tracker
+from triage.replay.format import read_tracker
+from triage.search.files.finder import CONTENT_WEIGHTS, WEIGHTS_FILE, chances
+from triage.search.files.signals import FileCandidates, FileSignals
+from triage.search.files.tree import SourceTree
+from triage.search.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.search.issues.index import IssueIndex
+from triage.search.issues.postings import Floats
 
 FITTED, SCORED = 1500, 500  # the last so many fixed issues of each tracker
 PENALTY = 5

@@ -3,7 +3,7 @@
     python -m benchmarks.fit_similar TRACKER_FOLDER...
 
 Each folder holds an `issues.jsonl.gz`. For each tracker it prints the recall of weights fitted on the
-others. Then it fits on all of them and rewrites `triage/evidence/issues/ranking.json`.
+others. Then it fits on all of them and rewrites `triage/search/issues/ranking.json`.
 """
 
 from __future__ import annotations
@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
-from triage.core.models import Issue
-from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.ranking import WEIGHTS_FILE, DuplicateCandidates, by_original, rerank, retrieve
-from triage.evidence.issues.search import search
+from triage.model.issues import Issue
+from triage.search.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.search.issues.index import IssueIndex
+from triage.search.issues.ranking import WEIGHTS_FILE, DuplicateCandidates, by_original, rerank, retrieve
+from triage.search.issues.search import search
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@
 
 Each folder holds an `issues.jsonl.gz`. For the last 1,000 labelled issues of each tracker it prints the
 results of weights fitted on the others, with the earlier labels and without. Then it fits on all of them
-and rewrites `triage/judges/local/types.json`.
+and rewrites `triage/judge/local/types.json`.
 """
 
 from __future__ import annotations
@@ -18,13 +18,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
-from triage.core.models import IssueType
-from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.issues.habits import KINDS, find_habits
-from triage.evidence.issues.index import IssueIndex
-from triage.evidence.issues.similar import find_neighbours
-from triage.judges.local.guess import WEIGHTS_FILE, Clues, gather_clues, weigh
-from triage.judges.local.wording import nearness
+from triage.judge.local.guess import WEIGHTS_FILE, Clues, gather_clues, weigh
+from triage.judge.local.wording import nearness
+from triage.model.issues import IssueType
+from triage.search.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.search.issues.habits import KINDS, find_habits
+from triage.search.issues.index import IssueIndex
+from triage.search.issues.similar import find_neighbours
 
 LABELS: dict[str, IssueType] = {
     "bug": "bug",

@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from triage.core.models import Issue
-from triage.evidence.issues.postings import Floats
-from triage.tracker.file.format import read_tracker
+from triage.model.issues import Issue
+from triage.replay.format import read_tracker
+from triage.search.issues.postings import Floats
 
 Weights = dict[str, dict[str, float]]
 T = TypeVar("T")

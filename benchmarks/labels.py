@@ -9,9 +9,9 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from triage.core.config import Config
-from triage.core.labels import ROLES, Vocabulary
-from triage.core.snapshots import Label, Repository
+from triage.model.repository import Label, Repository
+from triage.project.config import Config
+from triage.project.labels import ROLES, Vocabulary
 
 GOOD = ("right", "rightly none")
 

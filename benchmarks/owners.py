@@ -20,15 +20,16 @@ from typing import Any
 
 import numpy as np
 
-from triage.commands.local_files import LocalFiles
-from triage.core.inputs import read_text
-from triage.core.models import Commit, LikelyFile
-from triage.evidence.files.authors import COMMITS_A_PATH, WHOLE_REPOSITORY, history_wanted, recent_authors
-from triage.evidence.files.finder import FileFinder
-from triage.evidence.issues.embedding import Embedder, default_model_folder, fetch_model
-from triage.evidence.issues.index import IssueIndex
-from triage.policy.owner import SHORTLIST
-from triage.tracker.file.format import MAX_BYTES, read_tracker
+from triage.model.issues import Commit
+from triage.model.user_files import read_text
+from triage.model.verdicts import LikelyFile
+from triage.replay.format import MAX_BYTES, read_tracker
+from triage.rules.owner import SHORTLIST
+from triage.run.local_files import LocalFiles
+from triage.search.files.authors import COMMITS_A_PATH, WHOLE_REPOSITORY, history_wanted, recent_authors
+from triage.search.files.finder import FileFinder
+from triage.search.issues.embedding import Embedder, default_model_folder, fetch_model
+from triage.search.issues.index import IssueIndex
 
 SCORED = 400  # the last so many fixed issues of each tracker
 REGULAR = 15  # commits in the 180 days before the issue

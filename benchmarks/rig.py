@@ -11,11 +11,11 @@ from pathlib import Path
 from tests.standins import runner
 from tests.standins.stack import Stack
 from tests.standins.world import World
-from triage.core.config import Config
-from triage.core.labels import ROLES, Vocabulary
-from triage.core.snapshots import Repository
-from triage.tracker.file.format import TrackerFile
-from triage.tracker.file.replay import labels_in
+from triage.model.repository import Repository
+from triage.project.config import Config
+from triage.project.labels import ROLES, Vocabulary
+from triage.replay.format import TrackerFile
+from triage.replay.tracker import labels_in
 
 MODEL_DELAY, GITHUB_DELAY = 2.0, 0.2
 

@@ -14,12 +14,12 @@ import time
 from pathlib import Path
 
 from benchmarks.rig import Rig, measure, multiplied, typical
-from tests.backlog import ORIGIN
+from tests.backlog.helpers import ORIGIN
 from tests.standins.claude import is_second_opinion
 from tests.standins.runner import commented, opened, schedule
-from triage.evidence.issues.embedding import default_model_folder, fetch_model
-from triage.tracker.file.format import TrackerFile, read_tracker, write_tracker
-from triage.tracker.github.transport import WRITE_GAP
+from triage.github.transport import WRITE_GAP
+from triage.replay.format import TrackerFile, read_tracker, write_tracker
+from triage.search.issues.embedding import default_model_folder, fetch_model
 
 RUNS = 7
 HELD_BACK = 200

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.harness import Harness
-from triage.evidence.issues.embedding import default_model_folder, fetch_model
+from triage.search.issues.embedding import default_model_folder, fetch_model
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

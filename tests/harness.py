@@ -11,8 +11,8 @@ from tests.standins import runner
 from tests.standins.github import operation
 from tests.standins.stack import TOKEN, Stack
 from tests.standins.world import FakeClock, Token, World
-from triage.core.clock import Clock, Deadline
-from triage.fronts import action
+from triage.entry import action
+from triage.model.clock import Clock, Deadline
 
 CODEOWNERS = "/src/parser/ @ada\n/src/network/ @bo @cy\n/src/cloud/ @acme/cloud\n"
 FILES = ("src/parser/lexer.py", "src/network/retry.py", "src/cloud/bucket.py", "src/misc/colours.py")
@@ -125,7 +125,7 @@ class Harness(Stack):
         self.forget_requests()
         variables = self.environment | {"XDG_CACHE_HOME": str(self.folder / "cache")} | environment
         return subprocess.run(
-            [sys.executable, "-c", "from triage.fronts.cli import main; main()", *map(str, arguments)],
+            [sys.executable, "-c", "from triage.entry.cli import main; main()", *map(str, arguments)],
             env=runner.process_environment(variables),
             cwd=runner.ROOT,
             stdin=subprocess.DEVNULL,

@@ -4,10 +4,10 @@ import re
 from dataclasses import fields
 
 from tests.standins.runner import ROOT, action_metadata
-from triage.core.config import config_schema
-from triage.core.outcome import Record
-from triage.core.settings import ENVIRONMENT, Settings
-from triage.fronts.action import INPUTS
+from triage.entry.action import INPUTS
+from triage.model.settings import ENVIRONMENT, Settings
+from triage.project.config import config_schema
+from triage.run.outcome import Record
 
 
 def table(page, heading):

@@ -7,10 +7,10 @@ import pytest
 
 from tests.standins.runner import button, commented, schedule
 from tests.standins.world import BOT
-from triage.core.config import parse_config
-from triage.core.labels import Vocabulary
-from triage.core.snapshots import Repository
-from triage.tracker.file.format import read_tracker
+from triage.model.repository import Repository
+from triage.project.config import parse_config
+from triage.project.labels import Vocabulary
+from triage.replay.format import read_tracker
 
 STORED = Path(__file__).with_name("stored")
 CLOSING_COMMENT = (

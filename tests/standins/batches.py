@@ -5,7 +5,7 @@ import re
 from datetime import timedelta
 
 from tests.standins.server import Reply, Request
-from triage.core.clock import Clock
+from triage.model.clock import Clock
 
 _ENDS = ("succeeded", "errored", "canceled", "expired")
 

@@ -12,7 +12,7 @@ import yaml
 
 from tests.standins.claude import KEY
 from tests.standins.stack import TOKEN
-from triage.evidence.issues.embedding import default_model_folder
+from triage.search.issues.embedding import default_model_folder
 
 ROOT = Path(__file__).parents[2]
 WORKFLOW = ".github/workflows/triage.yml"

@@ -6,7 +6,7 @@ from tests.standins.claude import KEY, Claude
 from tests.standins.github import GitHub
 from tests.standins.slack import Slack
 from tests.standins.world import World
-from triage.tracker.file.format import read_tracker
+from triage.replay.format import read_tracker
 
 TOKEN = "ghs_made_up_token"
 

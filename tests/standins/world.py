@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from triage.core.clock import Clock
+from triage.model.clock import Clock
 
 BOT = "github-actions[bot]"
 PERMISSIONS = {"contents": "read", "issues": "write", "pull-requests": "read"}

@@ -1,0 +1,159 @@
+"""The audit counts what people changed, and nothing else."""
+
+import html
+import re
+
+import pytest
+
+from tests.harness import CRASH, HANG
+from tests.standins.runner import button, commented
+from triage.project.config import parse_config
+
+FORM = "name: Bug\ndescription: A bug\nlabels: [bug, p2]\nbody: []\n"
+OTHER_BOT = "labeler[bot]"
+
+
+def audited(repo):
+    step = repo.run(button(command="audit"))
+    assert (step.status, repo.github.writes) == (0, [])
+    return html.unescape(step.summary).replace("\u2060", "")
+
+
+def suggested(summary):
+    return parse_config("\n".join(re.findall("<code>(.*)</code>", summary.split("Suggested config")[1])))
+
+
+def triaged(repo, issue):
+    assert repo.triage(issue).status == 0
+    repo.clock.advance(hours=1)
+    return issue
+
+
+def swap(repo, issue, old, new, by="maintainer"):
+    repo.world.unlabel(issue, old, by=by), repo.world.label(issue, new, by=by)
+
+
+def test_a_forms_choice_that_the_action_kept_counts(repo):
+    repo.world.files[".github/ISSUE_TEMPLATE/bug.yml"] = FORM
+    issue = triaged(repo, repo.crash(labels=["bug", "p2"]))
+    swap(repo, issue, "bug", "question")
+    summary = audited(repo)
+    assert "| type | bug (the form's) | question |" in summary and "| priority | 1 | 0 |" in summary
+
+
+def test_what_people_set_before_the_action_looked_is_not_its_decision(repo):
+    repo.world.label(issue := repo.crash(), "bug")
+    swap(repo, triaged(repo, issue), "bug", "question")
+    assert "| type |" not in audited(repo)
+
+
+@pytest.mark.parametrize(("by", "count"), [("maintainer", 1), (OTHER_BOT, 0)])
+def test_only_peoples_changes_count(repo, by, count):
+    repo.configure("extra-labels: [windows]")
+    repo.claude.verdicts[CRASH] = {"extra_labels": ["windows"]}
+    _, twin = repo.twins()
+    triaged(repo, twin)
+    triaged(repo, hang := repo.hang())
+    swap(repo, twin, "bug", "question", by), swap(repo, twin, "p2", "p1", by)
+    repo.world.unlabel(twin, "windows", by=by), repo.world.reopen(twin, by=by)
+    repo.world.unassign(hang, hang.assignees[0], by=by), repo.world.close(hang, by=by, duplicate_of=1)
+    changed = dict(re.findall(r"^\| ([a-z ]+) \| \d+ \| (\d+) \| \d+% \|$", audited(repo), re.MULTILINE))
+    kinds = ("type", "priority", "extra labels", "owner", "close", "left open")
+    assert changed == dict.fromkeys(kinds, str(count))
+
+
+def test_a_second_look_is_no_correction(repo):
+    issue = triaged(repo, repo.crash())
+    repo.claude.verdicts[CRASH] = {"type": "feature", "priority": "p1"}
+    added = (
+        "It also fails on every file that our build makes, and nothing gets past it on any machine we own."
+    )
+    repo.world.comment(issue, added * 2, by=issue.author)
+    repo.run(commented(issue))
+    assert "p1" in issue.labels and "bug" not in issue.labels
+    summary = audited(repo)
+    assert "| type | 1 | 0 |" in summary and "| priority | 1 | 0 |" in summary
+    swap(repo, issue, "p1", "p2")
+    assert "| priority | p1 | p2 |" in audited(repo)
+
+
+def test_a_change_that_keeps_the_meaning_is_no_correction(repo):
+    repo.world.types = ["Bug"]
+    issue = triaged(repo, repo.crash())
+    repo.world.unlabel(issue, "bug"), repo.world.set_type(issue, "Bug")
+    swap(repo, issue, "p2", "p1"), swap(repo, issue, "p1", "p2")
+    assert "Changes" not in audited(repo)
+
+
+def test_native_types_and_priorities(repo):
+    repo.world.types, repo.world.priorities = ["Bug", "Feature", "Task"], ["Urgent", "High", "Medium", "Low"]
+    repo.configure("native-types: true\nnative-priority: true")
+    issue = triaged(repo, repo.crash())
+    repo.world.set_type(issue, "Task"), repo.world.set_priority(issue, "High")
+    summary = audited(repo)
+    assert "| type | Bug | Task |" in summary and "| priority | Medium | High |" in summary
+
+
+def test_duplicates_that_people_closed_and_the_pointers(repo):
+    repo.configure("duplicates: suggest")
+    original, right = repo.twins()
+    other = repo.world.open("Something else", days=2, number=3)
+    wrong, fixed, _, missed, early = issues = [*(repo.crash() for _ in range(3)), repo.hang(), repo.hang()]
+    repo.claude.verdicts[HANG] = {"suspects": []}
+    for issue in (right, *issues):
+        triaged(repo, issue)
+    repo.world.close(right, duplicate_of=original.number), repo.world.close(wrong, duplicate_of=other.number)
+    repo.world.close(fixed, fixed_files=["src/parser/lexer.py"]), repo.world.close(missed, duplicate_of=1)
+    repo.world.close(early, duplicate_of=repo.hang().number)  # the action could not have known of that one
+    summary = audited(repo)
+    assert (
+        "People closed 3 duplicates" in summary and "missed 1, and pointed to another issue on 2" in summary
+    )
+    assert "1 right, 2 wrong, and 1 not ruled on" in summary
+    assert "| left open | no duplicate | duplicate of #1 |" in summary
+    assert "| left open | pointed to #1 | duplicate of #3 |" in summary
+    assert "| pointer | pointed to #1 | fixed |" in summary and summary.count("| pointer |") == 1
+
+
+def test_extra_and_team_labels(repo):
+    repo.configure(
+        "extra-labels: [windows, linux]\nteams: {acme/cloud: {label: cloud}, acme/web: {label: web}}"
+    )
+    issue = repo.world.open("Uploads fail", "See src/cloud/bucket.py", minutes=9)
+    repo.claude.verdicts[issue.title] = {"extra_labels": ["windows"]}
+    triaged(repo, issue)
+    swap(repo, issue, "windows", "linux"), swap(repo, issue, "cloud", "web")
+    repo.world.label(issue, "good first issue")
+    summary = audited(repo)
+    assert "| extra labels | windows | linux |" in summary and "| team label | cloud | web |" in summary
+    assert "| windows | 1 | 1 | 0 |" in summary and "| linux | 0 | 0 | 1 |" in summary
+
+
+def test_a_label_that_the_action_had_no_room_for_is_no_miss(repo):
+    repo.configure("extra-labels: [one, two, three, four]")
+    repo.claude.verdicts[CRASH] = {"extra_labels": ["one", "two", "three"]}
+    repo.world.label(triaged(repo, repo.crash()), "four")
+    assert "| extra labels | 1 | 0 |" in audited(repo)
+
+
+@pytest.mark.parametrize("count", [4, 6])
+def test_it_suggests_config_only_on_enough_evidence(repo, count):
+    repo.configure("away: zed\nextra-labels: [windows, linux]")
+    for number in range(count):
+        issue = repo.world.open(f"Lexer fault {number}", "In src/parser/lexer.py", minutes=9)
+        repo.claude.verdicts[issue.title] = {"extra_labels": ["windows"], "type": "support"}
+        triaged(repo, issue)
+        (
+            repo.world.unassign(issue, "ada"),
+            repo.world.unlabel(issue, "windows"),
+            repo.world.unlabel(issue, "p2"),
+        )
+        swap(repo, issue, "support", "question")
+    summary = audited(repo)
+    config = suggested(summary)
+    if count == 4:
+        assert "the evidence is too thin" in summary and not config.model_fields_set
+        return
+    assert (config.away, config.extra_labels, config.priority) == (["zed", "ada"], {"linux": ""}, False)
+    assert config.labels.support == ["question"] and "# ada was unassigned from 6 of 6." in summary
+    assert config.type, "sharing the label is the whole cure"

@@ -1,0 +1,301 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from triage.model.issues import PRIORITIES, TYPES
+from triage.model.repository import Form, Label, Repository
+from triage.project.config import parse_config
+from triage.project.labels import MARK, ROLES, Vocabulary
+
+
+def vocabulary(*labels, config="", **repository):
+    labels = tuple(Label(label) if isinstance(label, str) else label for label in labels)
+    return Vocabulary(Repository("a/b", labels=labels, **repository), parse_config(config))
+
+
+def levels(labels):
+    return [labels.name(level) for level in PRIORITIES]
+
+
+@pytest.mark.parametrize(
+    ("role", "spellings"),
+    [
+        (
+            "bug",
+            ["Bug", "kind/bug", "C-bug", "type: bug", "Type: Bug 🐛", ":bug: bug", "type:bug", "Issue-Bug"],
+        ),
+        ("feature", ["enhancement", "kind/feature", "C-enhancement", "feature-request", "✨ Feature"]),
+        ("docs", ["documentation", "doc", "kind/documentation", "A-docs", "type: docs (cleanup)"]),
+        ("p0", ["P0", "priority/critical-urgent", "P-critical", "p0 - blocker"]),
+        ("p1", ["P1", "P-high", "priority: high", "High Priority", "priority/p1", "Priority 1"]),
+        (
+            "bug",
+            ["00 - Bug", "0.kind: bug", "[Type] Bug", "type::bug", "type_bug", "バグ", "🐞 fix", "Ошибка"],
+        ),
+        ("feature", ["c: new feature", "Type: Idea", "Amélioration", "feature: proposal", "新功能"]),
+        ("question", ["Question/Not a bug", "talk: question", "request:question", "type:help", "Dúvida"]),
+        ("p0", ["urgent", "[Pri] BLOCKER", "Priority: 🚨 Urgent", "severity: critical", "優先度: 緊急"]),
+        ("needs-triage", ["status/0-triage", "untriaged", "triage me", "needs/triage", "To be triaged"]),
+        ("p2", ["priority:medium", "P-medium", "🟨 priority: medium", "Prioridade: Média"]),
+        ("needs-triage", ["needs triage", "S-needs-triage", "status: needs-triage"]),
+    ],
+)
+def test_common_spellings_are_recognised(role, spellings):
+    assert [vocabulary(name).name(role) for name in spellings] == spellings
+
+
+def test_look_alikes_are_not():
+    labels = vocabulary(
+        *(
+            "docstring",
+            "metabug",
+            "not a bug",
+            "S-bug-has-test",
+            "T-rustdoc",
+            "A-doctests",
+            "suppression",
+            "py3",
+        ),
+        *(
+            "C-feature-accepted",
+            "A-target-feature",
+            "high",
+            "P-windows",
+            "needs priority",
+            "p2p",
+            "python312",
+        ),
+    )
+    assert [labels.name(role) for role in (*TYPES, *PRIORITIES)] == [*TYPES, *PRIORITIES]
+    assert not any(map(labels.is_priority, ("P-windows", "needs priority", "p2p", "high")))
+
+
+def test_two_candidates_are_ambiguous_but_either_counts_on_an_issue():
+    labels = vocabulary("C-enhancement", "C-feature", "documentation", "area/docs")
+    assert (labels.name("feature"), labels.name("docs")) == (None, "documentation")
+    assert labels.type_of(["C-feature", "area/docs"]) == "feature"
+
+
+def test_a_projects_other_types_and_priorities_count_as_set():
+    labels = vocabulary("kind/bug")
+    assert labels.is_type("kind/cleanup") and not labels.is_type("C-parser")
+    assert labels.is_priority("P4") and labels.is_priority("priority/awaiting-more-evidence")
+
+
+@given(st.lists(st.text(min_size=1, max_size=20) | st.sampled_from(["bug", "Bug!", "p1", "P-high", "docs"])))
+def test_every_name_that_is_used_maps_back_to_its_role(names):
+    labels = vocabulary(*names)
+    for role in (*TYPES, *PRIORITIES):
+        assert role in labels.ambiguous or labels.role(labels.name(role)) == role
+
+
+@pytest.mark.parametrize(
+    ("existing", "expected"),
+    [
+        ("prio-1-critical,prio-2-important,prio-3-normal,prio-4-low,prio-5-triage", [0, 1, 2, 3]),
+        ("p2-nice-to-have,p3-minor-bug,p4-important,p5-urgent", [3, 2, 1, 0]),
+        ("severity::1,severity::2,severity::3,severity::4", [0, 1, 2, 3]),
+        ("P0-blocker,P1-critical,P2-major,P3-minor,P4-trivial", [0, 1, 2, 3]),
+        ("low,medium,high,critical", [3, 2, 1, 0]),
+        ("S-Critical,S-Major,S-Minor,S-blocked", [0, 1, "S-Medium", 2]),
+        ("Priority: 1 (High)", ["Priority: 0 (Critical)", 0, "Priority: 2 (Medium)", "Priority: 3 (Low)"]),
+        ("P1,P2,P3,P4", ["P0", 0, 1, 2]),
+        ("p1-high,p2-medium", ["p0-critical", 0, 1, "p3-low"]),
+        ("priority: P1", ["priority: P0", 0, "priority: P2", "priority: P3"]),
+        ("🔥 Priority: High", ["Priority: Critical", 0, "Priority: Medium", "Priority: Low"]),
+        ("high priority,critical", [1, 0, "medium priority", "low priority"]),
+        ("P-high,P-windows,sev: major,sev: minor", ["P-critical", 0, "P-medium", "P-low"]),
+        ("major,minor,patch,critical", [3, "p1", "p2", "p3"]),
+        ("severity: security,priority: undecided,size: medium", ["p0", "p1", "p2", "p3"]),
+        ("P1-critical,P2-high,P3-low", [0, 1, None, 2]),
+        ("priority: gold,priority: silver", [None] * 4),
+        ("priority: 🔥,priority: high", [None, 1, None, None]),
+        ("priority-10,priority-50", [None] * 4),
+    ],
+)
+def test_a_scale_is_read_as_a_whole(existing, expected):
+    names = existing.split(",")
+    labels = vocabulary(*names)
+    assert levels(labels) == [names[name] if isinstance(name, int) else name for name in expected]
+    assert list(labels.ambiguous) == [level for level in PRIORITIES if not labels.name(level)]
+
+
+def test_descriptions_count_for_more_than_digits():
+    texts = ["Low priority", "Normal", "Important, but not urgent", "Critical: drop everything"]
+    assert levels(vocabulary(*(Label(f"P{n + 1}", text) for n, text in enumerate(texts)))) == [
+        "P4",
+        "P3",
+        "P2",
+        "P1",
+    ]
+
+
+def test_a_family_that_is_not_understood_gets_the_config_line():
+    labels = vocabulary("priority: gold", "type: alfa", "type: bravo")
+    assert set(labels.ambiguous) == {*TYPES, *PRIORITIES} and labels.is_priority("priority: gold")
+    assert "`priority: gold`" in labels.ambiguity("p1") and '`labels: {p1: "LABEL"}`' in labels.ambiguity(
+        "p1"
+    )
+
+
+def test_use_settles_a_choice_and_without_it_a_form_does():
+    forms = (Form("feature_request.yml", labels=("Enhancement",)),)
+    assert vocabulary("bug", "feature", "enhancement").contested == ("enhancement", "feature")
+    assert vocabulary("feature", "enhancement", forms=forms).names("feature") == ("enhancement", "feature")
+    for uses, winner in [(40, "feature"), (5, "enhancement")]:
+        counted = Label("feature", uses=uses), Label("enhancement", uses=4)
+        assert vocabulary(*counted, forms=forms).name("feature") == winner
+
+
+def test_the_projects_labels_win_over_stock_ones_and_over_our_twins():
+    stock, twin = Label("bug", "Something isn't working"), Label("p1", ROLES["p1"].description, uses=90)
+    labels = vocabulary(stock, "type: bug", twin, "P-high")
+    assert (labels.name("bug"), labels.name("p1"), labels.as_priority("p1")) == ("type: bug", "P-high", "p1")
+
+
+def test_forms_name_labels_in_any_language():
+    forms = (
+        Form("bug_report.yml", "Ilmoita", labels=("vika", "uusi", "needs repro")),
+        Form("2.yml", "Ehdota", labels=("toive", "uusi"), native_type="Feature"),
+    )
+    labels = vocabulary("vika", "toive", "uusi", "needs repro", forms=forms)
+    assert (labels.name("bug"), labels.name("feature"), labels.is_type("uusi")) == ("vika", "toive", False)
+
+
+def test_finer_types_are_told_by_their_words_or_their_form():
+    names = ["type-crash", "type-flake", "type-ice", "type-chore", "type-bug", "crash"]
+    labels = vocabulary(*names, forms=(Form("crash.yml", labels=("type-ice",)),))
+    assert list(map(labels.refines, names)) == ["bug", "bug", "bug", None, None, None]
+
+
+def test_areas_that_share_a_family_with_a_type_are_not_types():
+    areas = ["Category: DNS", "Category: Routing", "Category: Logs"]
+    for kind, name in [("docs", "Category: Documentation"), ("bug", "Category: Bug")]:
+        labels = vocabulary(name, *areas, "System: Feature", "sig/docs", "bug: upstream")
+        assert labels.names(kind) == (name,) and not labels.names("feature")
+        assert not any(map(labels.is_type, [*areas, "System: Feature", "sig/docs"]))
+
+
+@pytest.mark.parametrize(
+    ("model", "new"),
+    [("kind/bug", "kind/docs"), ("🐛 Type: Bug", "Type: Docs"), ("C-Bug", "C-Docs"), ("00 - Bug", "Docs")],
+)
+def test_a_missing_type_is_named_like_its_family(model, new):
+    labels = vocabulary(model)
+    assert (labels.name("docs"), labels.names("docs"), labels.look(new)) == (new, (), ROLES["docs"])
+
+
+def test_a_triage_outcome_stands_in_for_a_type_and_gets_no_twin():
+    assert vocabulary("kind/bug", "triage/support").name("support") == "triage/support"
+    assert vocabulary("kind/bug", "kind/support", "triage/support").name("support") == "kind/support"
+    assert vocabulary("bug", "guidance").name("question") == "guidance"
+
+
+def test_what_a_form_applies_beside_a_type_is_no_type():
+    names = ("Type: Bug", "Type: Web", "Type: Crash", "Type: Hygiene")
+    labels = vocabulary(*names, forms=(Form("bug.yml", labels=names[:3]),))
+    assert [labels.is_type(name) for name in names] == [True, False, True, True]
+    for beside, is_type in {"Type: Question/Feedback": False, "area/docs": True}.items():
+        form = Form("other.yml", labels=(beside, "Type: Web"))
+        assert vocabulary(*names, beside, forms=(form,)).is_type("Type: Web") == is_type
+
+
+def test_an_archived_label_is_recognised_and_never_written():
+    old = Label("bug", archived=True)
+    for labels in (vocabulary(old), vocabulary(old, config="labels: {bug: BUG}")):
+        assert (labels.name("bug"), labels.type_of(["bug"])) == (None, "bug")
+        assert labels.ambiguity("bug").startswith("`bug` is archived")
+    assert vocabulary(old, "defect").names("bug") == ("defect", "bug")
+
+
+def test_a_role_may_list_labels():
+    labels = vocabulary(
+        "Enhancement", "rule", "question", config="labels: {feature: [enhancement, rule, gone]}"
+    )
+    assert labels.names("feature") == ("Enhancement", "rule", "gone")
+    assert (labels.type_of(["rule"]), labels.missing_configured) == ("feature", ("gone",))
+    assert "question" in vocabulary("question", config="labels: {p3: question}").ambiguous
+    shared = vocabulary("question", config="labels: {support: question}")
+    assert shared.name("support") == shared.name("question") == shared.as_type("question") == "question"
+
+
+def test_extra_labels_take_patterns_and_githubs_descriptions():
+    labels = vocabulary(
+        *(Label("Area/CLI", "The command line"), Label("area/old", archived=True), Label("area/db", "Data")),
+        *("area/docs", "docs", "[OS] mac", "O mac", "P1", "needs triage"),
+        config="extra-labels: {area/*: , area/db: Storage, '[os] *': Systems, p*: , n*: , docs: , new: }",
+    )
+    assert labels.extra == {
+        "area/db": "Storage",
+        "new": "",
+        "Area/CLI": "The command line",
+        "area/docs": "",
+        "[OS] mac": "Systems",
+    }
+    many = vocabulary(*(f"area/{number}" for number in range(130)), config="extra-labels: [area/*]")
+    assert (len(many.extra), many.extra_left_out) == (100, 30)
+
+
+def test_only_labels_that_wait_for_triage_are_taken_for_it():
+    names = ["triaged", "triage/accepted", "team/triage", "area: triage", "bug: needs triage", "needs info"]
+    assert not any(map(vocabulary(*names).is_needs_triage, names))
+    assert all(map(vocabulary("triage").is_needs_triage, ["Triage", "S-needs-triage", "not triaged"]))
+
+
+def test_native_types_and_priorities():
+    options = {"native_priorities": ("Urgent", "High", "Low")}
+    labels = vocabulary("P1", config="native-priority: true\nlabels: {p0: fire}", **options)
+    assert [labels.native_priority(level) for level in PRIORITIES] == ["Urgent", "High", None, "Low"]
+    assert levels(labels) == ["fire", None, "P2", None] and labels.as_priority("P1") == "p1"
+    plain = vocabulary(**options)
+    assert list(map(plain.native_as_priority, ["urgent", "High", "Low", "Gold"])) == ["p0", "p1", "p3", None]
+    mapped = vocabulary(config="native-priority: {p2: Gold}\nnative-types: {docs: Task}")
+    assert mapped.native_as_priority("gold") == "p2"
+    assert (mapped.type_of(["Task"]), plain.type_of(["Task"]), plain.type_of(["Bug"])) == (
+        "docs",
+        None,
+        "bug",
+    )
+
+
+def test_the_marks_description_leaves_room_for_a_suffix():
+    assert len(vocabulary().look(MARK)[1]) <= 55
+
+
+families = st.sampled_from(
+    ["", "type: ", "kind/", "C-", "area/", "P", "priority: ", "priority-", "sev", "S-"]
+)
+values = st.sampled_from(
+    [
+        "bug",
+        "Feature",
+        "docs",
+        "fix",
+        "0",
+        "1",
+        "2",
+        "3",
+        "4",
+        "high",
+        "Low",
+        "critical",
+        "1-high",
+        "4-low",
+        "triage",
+        "odd",
+    ]
+)
+
+
+@given(st.lists(st.tuples(families, values).map("".join), max_size=8, unique_by=str.casefold), st.randoms())
+def test_the_order_of_the_labels_changes_no_existing_choice(names, random):
+    first, second = vocabulary(*names), vocabulary(*random.sample(names, len(names)))
+    assert [first.names(role)[:1] for role in ROLES] == [second.names(role)[:1] for role in ROLES]
+
+
+@given(families, st.lists(values, max_size=4, unique=True), st.sampled_from([*TYPES, *PRIORITIES]))
+def test_a_label_that_we_create_is_found_again(family, members, role):
+    names = [family + value for value in members]
+    before = vocabulary(*names)
+    if (name := before.name(role)) and not before.exists(name):
+        assert vocabulary(*names, Label(name, before.look(name)[1])).name(role) == name

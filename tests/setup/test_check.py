@@ -1,0 +1,172 @@
+"""`check`: each quiet failure is named, and a sound setup is not."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.wired import call
+from triage.setup.check import check
+from triage.setup.label_renames import likely_new_name
+from triage.setup.other_workflows import label_syncs, lists_label
+
+
+def found(repo, text, **files):
+    """The levels of the findings that say `text`."""
+    return [row["level"] for row in call(repo, check, **files).rows if text in row["message"]]
+
+
+def create(repo, *names):
+    for name in names:
+        repo.world.create_label(name)
+
+
+def test_a_team_that_codeowners_does_not_name(repo):
+    repo.configure(
+        "teams: {acme/clouds: [ada], acme/help: [bo], acme/web: {label: web}}\nfallback-owner: ACME/help"
+    )
+    assert found(repo, "does not name the team") == ["problem", "warning"]
+    assert found(repo, "`acme/clouds`, so it gets no issues. Did you mean `acme/cloud`?") == ["problem"]
+
+
+def test_unknown_members_are_no_problem_and_cost_few_requests(repo):
+    repo.world.set_codeowners("\n".join(f"* @acme/team{place}" for place in range(200)))
+    assert found(repo, "has lately worked on the likely files is assigned") == ["ok"]
+    assert sum("/teams/" in operation for operation in repo.operations) == 3
+
+
+def test_a_codeowners_line_with_no_pattern(repo):
+    repo.world.set_codeowners("@ada @bo\n")
+    assert found(repo, "Line 1 is skipped: it has owners but no pattern") == ["problem"]
+
+
+@pytest.mark.parametrize(
+    "config, old, new",
+    [
+        ("labels: {bug: defect}", "defect", "kind/bug"),
+        ("labels: {feature: [kind/feature, Rule]}", "Rule", "rules"),
+        ("extra-labels: [windows]", "windows", "os: Windows"),
+        ("teams: {acme/cloud: {label: team-cloud}}", "team-cloud", "team/cloud"),
+        ("replies: {mre: {when: a, say: b, label: needs-mre}}", "needs-mre", "needs MRE"),
+        ("ignore: {labels: [internal]}", "internal", "meta: internal"),
+    ],
+)
+def test_a_renamed_label_is_named_with_its_likely_new_name(repo, config, old, new):
+    create(
+        repo, "kind/bug", "kind/feature", "rules", "os: Windows", "team/cloud", "needs MRE", "meta: internal"
+    )
+    repo.configure(config)
+    assert found(repo, f"`{old}`, which does not exist. If it was renamed to `{new}`") == ["warning"]
+    create(repo, old)
+    assert found(repo, "does not exist") == []
+
+
+@pytest.mark.parametrize(
+    "old, other", [("sev-level-1", "sev-level-2"), ("area/gui", "area/api"), ("🐛", "🚀")]
+)
+def test_a_sibling_is_not_a_new_name(old, other):
+    assert likely_new_name(old, [other]) is None
+
+
+def test_archived_labels(repo):
+    create(repo, "bug", "auto-triaged", "windows", "cloud")
+    repo.world.archived |= {"bug", "auto-triaged", "windows", "cloud"}
+    repo.configure("extra-labels: [windows]\nteams: {acme/cloud: {label: cloud}}")
+    assert found(repo, "`bug` is archived") == found(repo, "added: `auto-triaged`, `cloud`") == ["problem"]
+    assert found(repo, "`windows` is left out of `extra-labels`: it is archived") == ["warning"]
+
+
+def test_extra_labels_that_add_nothing(repo):
+    create(repo, "kind/bug", "area/cli")
+    repo.configure("extra-labels: [area/*, areas/*, kind/*, kind/bug]")
+    assert found(repo, "`extra-labels`") == ["warning"] * 3 and found(repo, "`area/*`") == []
+    create(repo, *(f"area/part{place}" for place in range(104)))
+    assert found(repo, "leaves out 5 labels") == ["warning"]
+
+
+def test_a_priority_option_that_does_not_exist(repo):
+    repo.configure("native-priority: {p0: Now, p1: high}")
+    assert found(repo, "There is no Priority field") == ["problem"]
+    repo.world.priorities = ["Urgent", "High"]
+    assert found(repo, "lacks `Now`, so labels are used. It has `Urgent`, `High`") == ["problem"]
+
+
+def test_a_repository_where_only_maintainers_report(repo):
+    repo.world.private_members.add("ada")
+    for author in ("ada", "bo", "cy", "ada", "bo", "renovate[bot]"):
+        repo.crash(author=author)
+    assert found(repo, "all of the last 5 issues") == ["warning"]
+    repo.configure("close-maintainers-duplicates: true")
+    assert found(repo, "nothing would ever close") == []
+    repo.configure("")
+    repo.crash(author="stranger")
+    assert found(repo, "nothing would ever close") == []
+
+
+def test_a_tracker_file_shows_its_reporters_too(repo, tmp_path):
+    row = {
+        "title": "A",
+        "body": "",
+        "author": "ada",
+        "maintainer": True,
+        "created_at": "2026-01-01T00:00:00Z",
+    }
+    (file := tmp_path / "issues.jsonl").write_text(
+        "\n".join(json.dumps(row | {"number": n}) for n in range(1, 7))
+    )
+    assert found(repo, "nothing would ever close", issues=file) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "step, level",
+    [
+        ("{uses: micnncim/action-label-syncer@v1}", "problem"),
+        ("{uses: micnncim/action-label-syncer@v1, with: {prune: false}}", None),
+        ("{uses: micnncim/action-label-syncer@v1, with: {manifest: ./etc/whole.json}}", None),
+        ("{uses: crazy-max/ghaction-github-labeler@v5, with: {skip-delete: false}}", "problem"),
+        ("{uses: crazy-max/ghaction-github-labeler@v5, with: {Skip_Delete: True}}", None),
+        ("{uses: crazy-max/ghaction-github-labeler@v5, with: {exclude: auto-*}}", None),
+        ("{uses: EndBug/label-sync@v2}", None),
+        ("{uses: EndBug/label-sync@v2, with: {delete-other-labels: true}}", "problem"),
+        ("{uses: a/label-sync@v2, with: {prune: true, config-file: 'https://a.test/b.yml'}}", "warning"),
+        ("{run: npx github-label-sync --labels .github/labels.yml acme/widgets}", "problem"),
+        ("{run: npx github-label-sync -A acme/widgets}", None),
+        ("{name: Sync labels, run: ./sync.sh}", "warning"),
+        ("{name: Sync labels to the PR, run: ./copy.sh}", None),
+        ("{uses: actions/labeler@v6, with: {sync-labels: true}}", None),
+    ],
+)  # fmt: skip
+def test_a_label_sync_that_would_delete_the_mark(repo, step, level):
+    repo.world.files |= {
+        ".github/workflows/labels.yml": f"\ufeffjobs:\r\n  sync:\r\n    steps:\r\n      - {step}\r\n",
+        ".github/labels.yml": "- name: bug\n# - name: auto-triaged\n",
+        "etc/whole.json": '[{"name": "auto-triaged"}]',
+    }
+    assert found(repo, "delete `auto-triaged`") == ([level] if level else [])
+
+
+@pytest.mark.parametrize(
+    "text, listed",
+    [
+        ("- name:  Auto-Triaged \r\n", True),
+        ("auto-triaged,ededed", True),
+        ("- {name: auto-triaged, color: fff}", True),
+        ("- name: not-auto-triaged", False),
+        ("- description: Not yet auto-triaged", False),
+    ],
+)
+def test_a_list_names_the_mark_only_as_a_whole_value(text, listed):
+    assert lists_label(text, "auto-triaged") == listed
+
+
+KEYS = st.sampled_from(["jobs", "steps", "uses", "with", "run", "name", "prune", "a/label-sync@v1"])
+
+
+@given(
+    st.recursive(KEYS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3))
+)
+def test_a_workflow_of_any_shape_is_read(part):
+    step = {"uses": "a/action-label-syncer@v1"}
+    jobs = {"odd": part, "odder": {"steps": [part, step | {"with": part}]}, "plain": {"steps": [step]}}
+    assert label_syncs({"a.yml": json.dumps({"jobs": jobs}), "b.yml": "label: ["})[-1].surely_prunes

@@ -1,0 +1,127 @@
+"""Writes a backlog plan as a Markdown checklist, which `core/checklist.py` reads back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC
+
+from triage.backlog.plan import (
+    FORMAT,
+    AssignStep,
+    BacklogPlan,
+    CloseStep,
+    DuplicateGroup,
+    PlanLine,
+    PlanOrigin,
+    Step,
+)
+from triage.backlog.plan_reader import UNNAMED
+from triage.text.escaping import defang, one_line, plural
+
+MAX_TITLE, MAX_WHY = 160, 300
+# An editor may break a line anywhere or drop an escape, so what could make a box, a link, a tag or the
+# format's sentence is replaced outright.
+_HARMLESS = str.maketrans("[]<`\\~", "()‹'⧵∼")
+
+
+def inert(text: str, limit: int) -> str:
+    plain = defang(re.sub(r"&(?=#?\w+;)", "& ", one_line(text, limit)).translate(_HARMLESS))
+    return re.sub(r"[*$|]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", plain)
+
+
+def sections(proposal: BacklogPlan) -> dict[str, Sequence[PlanLine]]:
+    return {
+        "Duplicates": [offer for group in proposal.duplicates for offer in group.offers],
+        "Probably resolved by a later fix": [offer for group in proposal.fixed for offer in group.offers],
+        "Spam": proposal.spam,
+        "Missing types and priorities": proposal.labels,
+        "Owners": proposal.owners,
+    }
+
+
+def write_plan(proposal: BacklogPlan, origin: PlanOrigin, url: str | None, read: int) -> str:
+    """`url` is the repository's, and `read` counts its open issues."""
+    return "\n\n".join(_Page(proposal, origin, url).blocks(read)) + "\n"
+
+
+class _Page:
+    def __init__(self, proposal: BacklogPlan, origin: PlanOrigin, url: str | None) -> None:
+        self._proposal, self._origin, self._url = proposal, origin, url
+
+    def blocks(self, read: int) -> Iterator[str]:
+        proposal = self._proposal
+        yield from self._introduction(read)
+        bodies = (
+            self._groups(proposal.duplicates),
+            self._groups(proposal.fixed),
+            [self._list(proposal.spam)],
+            [self._list(proposal.labels)],
+            ["These are done only if you also pass `--assign`.", self._list(proposal.owners)],
+        )
+        for (heading, offers), body in zip(sections(proposal).items(), bodies, strict=True):
+            if offers:
+                yield f"## {heading}"
+                yield f"{plural(len(offers), 'line')}, {sum(map(proposal.is_ticked, offers)):,} ticked."
+                yield from body
+        if proposal.unjudged:
+            yield "## Not judged"
+            yield "\n".join(
+                f"- {self._link(number)} — {inert(why, MAX_WHY)}" for number, why in proposal.unjudged.items()
+            )
+
+    def _introduction(self, read: int) -> Iterator[str]:
+        origin = self._origin
+        name = origin.repository or UNNAMED
+        yield "# Backlog plan"
+        yield (
+            f"Plan format {FORMAT} for `{name}`, as of {origin.as_of.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+            f"{' in a tracker file' if origin.from_file else ''}. Keep this sentence."
+            + ("" if origin.repository else " Put the repository's name in it before you apply the plan.")
+        )
+        ticks = (
+            "The local judge made it. That is a rough preview, so nothing starts ticked."
+            if self._proposal.preview
+            else "Only sure lines start ticked."
+        )
+        yield (
+            f"It covers {plural(read, 'open issue')}. {ticks} Put an x in the box of each line that you "
+            "want done. You may change a line's numbers, labels or login. Its notes, after the dash, and all "
+            "text without a box are only for you to read."
+        )
+        yield (
+            f"`triage apply plan.md --repo {name}` shows what would be done, and `--apply` does it. "
+            "Issues that people have changed in the meantime are skipped."
+        )
+
+    def _groups(self, groups: Sequence[DuplicateGroup]) -> Iterator[str]:
+        for group in groups:
+            original = group.original
+            state = f"was fixed on {original.closed_at:%Y-%m-%d}" if original.closed_at else "stays open"
+            yield f"**{self._link(original.number)} {state}:** “{inert(original.title, MAX_TITLE)}”"
+            yield self._list(group.offers)
+
+    def _list(self, offers: Sequence[PlanLine]) -> str:
+        return "\n".join(map(self._line, offers))
+
+    def _line(self, offer: PlanLine) -> str:
+        notes = [f"“{inert(offer.title, MAX_TITLE)}”"]
+        notes += [] if offer.confidence is None else [f"({offer.confidence:.0%})"]
+        notes += [inert(offer.why, MAX_WHY)] if offer.why else []
+        notes += [f"**Check:** {'; '.join(offer.against)}."] if offer.against else []
+        box = "x" if self._proposal.is_ticked(offer) else " "
+        return f"- [{box}] {self._step(offer.step)} — {' '.join(notes)}"
+
+    def _step(self, step: Step) -> str:
+        issue = self._link(step.number)
+        if isinstance(step, CloseStep):
+            how = "resolved by the fix for" if step.fixed else "a duplicate of"
+            return f"Close {issue} as {how} {self._link(step.original)}"
+        if isinstance(step, AssignStep):
+            return f"Assign {issue} to `{step.login}`"
+        names = [f"issue type `{step.native_type}`"] if step.native_type else []
+        names += [f"`{name}`" for name in step.labels]
+        names += [f"priority field `{step.native_priority}`"] if step.native_priority else []
+        removed = ", ".join(f"`{name}`" for name in step.in_place_of)
+        return f"Label {issue} {', '.join(names)}" + (f" in place of {removed}" if removed else "")
+
+    def _link(self, number: int) -> str:
+        return f"[#{number}]({self._url}/issues/{number})" if self._url else f"#{number}"

@@ -1,5 +1,0 @@
-"""Finds what would otherwise fail quietly, and says how to fix it. It writes nothing."""
-
-from triage.commands.check.command import check
-
-__all__ = ["check"]

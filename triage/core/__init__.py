@@ -1,1 +1,0 @@
-"""The nouns, and what every layer needs. It imports no other layer."""

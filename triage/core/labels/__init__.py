@@ -1,6 +1,0 @@
-"""Finds the repository's own spelling of each label. Where two could be meant, it does not guess."""
-
-from triage.core.labels.roles import LOW_CONFIDENCE, MARK, NEEDS_TRIAGE, ROLES
-from triage.core.labels.vocabulary import Vocabulary
-
-__all__ = ["LOW_CONFIDENCE", "MARK", "NEEDS_TRIAGE", "ROLES", "Vocabulary"]

@@ -1,0 +1,29 @@
+"""`export`: saves a repository's issues, links and fixes as a tracker file."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from triage.evaluate.download import download
+from triage.model.errors import FixInput
+from triage.replay.format import tracker_lines, write_tracker
+from triage.run.context import Context
+from triage.run.report import notices
+from triage.run.result import Result
+from triage.text.document import Paragraph
+from triage.text.escaping import plural
+
+
+def export(context: Context, output: Path | None, show_lines: Callable[[Iterable[str]], None]) -> Result:
+    if output and (output.is_dir() or not os.access(output.parent, os.W_OK)):
+        raise FixInput(f"Cannot write {output}. Name a file in a folder that exists.")
+    github = context.github()
+    file, _ = download(github, context.project(github.repository), lambda: True, context.progress)
+    if output:
+        write_tracker(file, output)
+    else:
+        show_lines(tracker_lines(file))
+    links = sum(issue.duplicate_of is not None for issue in file.issues)
+    counts = f"{plural(len(file.issues), 'issue')} ({links:,} duplicates, {len(file.fixes):,} with fixes)"
+    outcome = context.outcome()
+    return Result(outcome, lambda: [*notices(outcome, github.repository), Paragraph(f"Exported {counts}.")])

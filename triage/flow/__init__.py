@@ -1,1 +1,0 @@
-"""Takes issues through the steps: select, gather, judge, refresh, decide, apply."""

@@ -1,0 +1,141 @@
+"""Reads a repository's issues on GitHub."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from triage.github import parse
+from triage.github.faults import Json, Unreadable
+from triage.github.lookups import Lookups
+from triage.model.errors import RetryNextRun
+from triage.model.issues import Comment, Issue
+from triage.model.logins import is_insider
+from triage.model.timeline import Assignable, FullIssue, IssuePage, IssueSummary, ListedIssue, RereadIssue
+from triage.text.cleaning import visible
+
+READ_BATCH = 48  # two points
+THREADS_BATCH = 140
+SEARCH_RESULTS = 35
+SEARCH_WORDS = 6  # GitHub allows five ORs
+SEARCHED_PAGES = 10  # GitHub gives no more than a thousand results
+
+
+class GitHub(Lookups):
+    def now(self, issue: Issue | None = None) -> datetime:
+        return self._clock.now()
+
+    def has_points(self, reserve: int) -> bool:
+        return self.transport.points_left > reserve
+
+    def page(self, since: datetime | None, after: str | None) -> IssuePage:
+        """The most recently updated first."""
+        found = self.transport.query("List", first=100, since=since and since.isoformat(), after=after)
+        return parse.page(found["repository"])
+
+    def open_issues(self, most_discussed: bool, after: str | None) -> IssuePage:
+        by = "COMMENTS" if most_discussed else "UPDATED_AT"
+        return parse.page(self.transport.query("OpenIssues", first=100, by=by, after=after)["repository"])
+
+    def survey(self, since: datetime) -> list[IssueSummary]:
+        return self._summaries("Survey", filter={"since": since.isoformat()})
+
+    def open_with(self, labels: Sequence[str], since: datetime | None = None) -> list[IssueSummary]:
+        """The open issues with any of these labels, oldest first."""
+        wanted = {"labels": list(labels), "states": ["OPEN"], "since": since and since.isoformat()}
+        return self._summaries("Survey", SEARCHED_PAGES, filter=wanted) if labels else []
+
+    def open_at_priority(self, option: str) -> list[IssueSummary]:
+        ids = {
+            "fieldId": self.repository.priority_field_id,
+            "singleSelectOptionId": self.repository.native_priority_ids[option],
+        }
+        return self._summaries(
+            "Survey", SEARCHED_PAGES, filter={"states": ["OPEN"], "issueFieldValues": [ids]}
+        )
+
+    def unmarked(self, mark: str, since: datetime, until: datetime) -> list[IssueSummary]:
+        """The open issues from that span that lack the mark, in one search however long the span is."""
+        label = mark.replace('"', "")
+        span = f"{since:%Y-%m-%dT%H:%M:%SZ}..{until:%Y-%m-%dT%H:%M:%SZ}"
+        query = f'repo:{self.repository.name} is:issue is:open is:unlocked -label:"{label}" created:{span}'
+        return self._summaries("Unmarked", SEARCHED_PAGES, query=query)
+
+    def _summaries(self, document: str, pages: int | None = None, **variables: Any) -> list[IssueSummary]:
+        def walk() -> Iterator[Json]:
+            after = None
+            while True:
+                found = self.transport.query(document, first=100, after=after, **variables)
+                yield (connection := found.get("search") or found["repository"]["page"])
+                if not (after := parse.next_cursor(connection)):
+                    return
+
+        found = [node for connection in islice(walk(), pages) for node in connection["nodes"]]
+        for node in found:
+            if isinstance(node, Unreadable):
+                self._warn(f"GitHub could not list one of the issues: {node.message}")
+        return [parse.summary(node) for node in found if node]
+
+    def search(self, title: str) -> list[ListedIssue]:
+        """By a title's words, and by its meaning where that is offered. No word can be a qualifier."""
+        words = list(dict.fromkeys(word[:30] for word in re.findall(r"[^\W_]{2,}", visible(title).lower())))
+        if not words:
+            return []
+        rarest = " OR ".join(f'"{word}"' for word in sorted(words, key=len, reverse=True)[:SEARCH_WORDS])
+        within = f"repo:{self.repository.name} is:issue"
+        variables = {
+            "query": f"{within} ({rarest})",
+            "sentence": f"{within} {' '.join(words):.200}",
+            "first": SEARCH_RESULTS,
+        }
+        # Search by meaning has a low limit of its own, and not every token may use it.
+        found = self.transport.try_query("Search", **variables, byMeaning=True)
+        found = found or self.transport.query("Search", **variables, byMeaning=False)
+        return [
+            parse.listing(n)
+            for key in ("search", "byMeaning")
+            for n in parse.nodes(found.get(key))
+            if self._is_here(n)
+        ]
+
+    def read(self, numbers: Sequence[int]) -> dict[int, FullIssue]:
+        nodes = {number: self._read_ahead.pop(number) for number in numbers if number in self._read_ahead}
+        rest = [number for number in numbers if number not in nodes]
+        for batch, found in self._in_batches("Read", number=(rest, READ_BATCH)):
+            nodes |= {number: found[f"number_{place}"] for place, number in enumerate(batch["number"])}
+        snapshots = {number: self._snapshot(node, number) for number, node in nodes.items()}
+        return {number: snapshot for number, snapshot in snapshots.items() if snapshot}
+
+    def threads(self, numbers: Sequence[int]) -> Iterator[tuple[int, bool, tuple[Comment, ...]]]:
+        """For each issue, whether its author is shown as belonging to the project, and its first comments."""
+        for batch, found in self._in_batches("Threads", number=(numbers, THREADS_BATCH)):
+            for place, number in enumerate(batch["number"]):
+                if node := found[f"number_{place}"]:
+                    yield number, is_insider(node["authorAssociation"]), parse.comments(node["comments"])
+
+    def read_beside(self, issue: Issue, numbers: Sequence[int]) -> Mapping[int, FullIssue]:
+        return self.read(numbers)
+
+    def refresh(self, issue: Issue, original: int | None, logins: Sequence[str]) -> RereadIssue:
+        numbers = [issue.number, *([original] if original else [])]
+        reply = self.transport.query("Read", number=numbers, login=logins)
+        found = reply["repository"]
+        snapshot = self._snapshot(found["number_0"], issue.number)
+        if issue.number in self.unreadable:
+            raise RetryNextRun(self.unreadable[issue.number])
+        other = self._snapshot(found["number_1"], original) if original else None
+        holders = parse.nodes(found["number_1"]["assignees"]) if other else []
+        people = {user["login"]: Assignable(user["id"], held=1) for user in holders}
+        return RereadIssue(snapshot, other, people | self._people(reply, logins))
+
+    def _snapshot(self, node: Json | None, number: int) -> FullIssue | None:
+        self.unreadable.pop(number, None)
+        whole = node
+        while node and (after := parse.next_cursor(node["timelineItems"])):
+            node = self.transport.query("MoreEvents", number=number, eventsAfter=after)["repository"]["issue"]
+            if node and whole:
+                whole["timelineItems"]["nodes"] += node["timelineItems"]["nodes"]
+        if isinstance(node, Unreadable):
+            self.unreadable[number] = f"GitHub cannot show it: {node.message}"
+        return parse.snapshot(whole) if node and whole and self._is_here(whole) else None

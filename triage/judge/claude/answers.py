@@ -1,0 +1,102 @@
+"""The shapes that Claude answers in, and how a reply is read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+
+from triage.judge.claude import prices
+from triage.judge.claude.faults import BadAnswer
+from triage.model.errors import AskPerson
+from triage.model.issues import IssueType, Priority
+from triage.model.usage import Usage
+from triage.model.user_files import lowered
+from triage.model.verdicts import Evidence, Relation, SecondOpinion, Verdict
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+MAX_REASON = 400
+MAX_SUSPECTS = 3
+
+# Models before 5.6 may return an enum's value in another letter case.
+_lowered = BeforeValidator(lowered)
+Confidence = Annotated[float, Field(ge=0, le=1)]
+
+
+# No docstrings here: they would be sent as part of the schema. And no field is called "reasoning",
+# because asking for that can draw a refusal.
+class Triage(BaseModel):
+    evidence: str
+    type: Annotated[IssueType, _lowered]
+    confidence: Confidence
+    production_quote: str
+    regression_quote: str
+    reproducer_quote: str
+    priority: Annotated[Priority, _lowered]
+    file: int
+    suspects: list[int]
+    extra_labels: list[str]
+    replies: list[str]
+
+    def verdict(self, evidence: Evidence) -> Verdict:
+        """A file or an issue that was not shown counts as none."""
+        files = dict(enumerate((file.path for file in evidence.files), 1))
+        shown = {similar.issue.number for similar in evidence.similar}
+        return Verdict(
+            self.type,
+            self.priority,
+            self.confidence,
+            self.evidence[:MAX_REASON],
+            (self.production_quote, self.regression_quote, self.reproducer_quote),
+            files.get(self.file),
+            tuple(number for number in dict.fromkeys(self.suspects) if number in shown)[:MAX_SUSPECTS],
+            tuple(self.extra_labels),
+            tuple(self.replies),
+        )
+
+
+class Duplicate(BaseModel):
+    evidence: str
+    original: int
+    relation: Annotated[Relation, _lowered]
+    new_quote: str
+    original_quote: str
+    confidence: Confidence
+    disputed: bool
+    related: list[int]
+
+    def verdict(self, shown: Sequence[int]) -> SecondOpinion:
+        """An issue that was not shown counts as none."""
+        known = self.original in shown
+        return SecondOpinion(
+            self.original if known else shown[0],
+            self.relation if known else "different",
+            self.confidence,
+            self.evidence[:MAX_REASON],
+            self.new_quote,
+            self.original_quote,
+            self.disputed,
+            tuple(number for number in dict.fromkeys(self.related) if number in shown),
+        )
+
+
+def usage_of(reply: Any, model: str) -> Usage:
+    counted = getattr(reply, "usage", None)
+    names = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+    spent = Usage(1, *(getattr(counted, name, None) or 0 for name in names))
+    return replace(spent, cost=prices.cost(model, spent))
+
+
+def read_reply(reply: Any, shape: type[Answer]) -> Answer:
+    """The SDK does not validate replies: a gateway's HTML page arrives here as a string."""
+    stop = getattr(reply, "stop_reason", None)
+    if stop == "refusal":
+        raise AskPerson("The model declined to judge this issue.")
+    if stop != "end_turn":
+        raise BadAnswer(f"Claude's answer was cut off or malformed (stop reason: {stop}).")
+    text = "".join(block.text or "" for block in reply.content or () if block.type == "text")
+    try:
+        return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])  # it may be fenced
+    except ValidationError:
+        raise BadAnswer("Claude's answer did not fit the schema.") from None

@@ -1,0 +1,1 @@
+"""The nouns that every feature uses, the errors, the settings and the clock."""

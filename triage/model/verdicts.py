@@ -1,0 +1,85 @@
+"""What a judge is shown of an issue, and what it answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from triage.model.issues import Comment, Issue, IssueType, Priority
+
+Relation = Literal["same", "covered", "related", "different"]  # covered: one more symptom of what it tracks
+
+
+@dataclass(frozen=True, slots=True)
+class Similar:
+    issue: Issue
+    score: float  # 0 to 1; higher is more alike
+    duplicates: int = 0  # how many issues people have merged into it
+
+
+@dataclass(frozen=True, slots=True)
+class LikelyFile:
+    path: str
+    score: float  # 0 to 1
+    why: str  # written by code, such as "in a stack trace" or "changed by the fix of #12"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    similar: tuple[Similar, ...] = ()  # earlier issues, best first
+    files: tuple[LikelyFile, ...] = ()  # up to ten, best first
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What a judge thinks. Nothing in it is trusted until the policy has checked it."""
+
+    type: IssueType
+    priority: Priority
+    confidence: float
+    why: str = ""
+    p0_quotes: tuple[str, str, str] = ("", "", "")  # production, regression, reproducer
+    file: str | None = None
+    suspects: tuple[int, ...] = ()  # issues that this one may duplicate, likeliest first
+    extra_labels: tuple[str, ...] = ()
+    replies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SecondOpinion:
+    """The second opinion: which suspect comes nearest, and how near."""
+
+    original: int
+    relation: Relation
+    confidence: float
+    why: str = ""
+    new_quote: str = ""
+    original_quote: str = ""
+    disputed: bool = False  # the reporter says that it is no duplicate
+    related: tuple[int, ...] = ()
+
+    @property
+    def chance(self) -> float:
+        """That the new issue belongs under the original."""
+        return self.confidence if self.relation in ("same", "covered") else 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class IssueText:
+    """An issue as a judge reads it."""
+
+    issue: Issue
+    own_words: str = ""  # the bare words of the body, less template text
+    boilerplate: frozenset[str] = frozenset()  # lines that came with a form
+    comments: tuple[Comment, ...] = ()  # for the issue in hand, only the reporter's
+    merged: tuple[str, ...] = ()  # the titles of the issues that people merged into it
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """The second opinion, with the two reports exactly as it read them."""
+
+    opinion: SecondOpinion
+    new: IssueText
+    original: IssueText
+    edited: bool = False  # the new one was changed during an earlier reading in this run

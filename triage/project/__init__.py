@@ -1,0 +1,1 @@
+"""What a repository says about itself: its config, labels, CODEOWNERS and forms."""

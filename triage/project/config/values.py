@@ -1,0 +1,161 @@
+"""The kinds of value in the config, each with the ways in which people write it."""
+
+import difflib
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+)
+from pydantic_core import PydanticCustomError
+
+from triage.model.issues import PRIORITIES, TYPES, IssueType, Priority
+from triage.model.user_files import lowered
+
+MAX_EXTRA_LABELS = 100
+_ASSIGNABLE = [name for name in (*TYPES, *PRIORITIES) if name != "spam"]
+
+
+def unknown_key(key: str, known: Sequence[str]) -> PydanticCustomError:
+    close = difflib.get_close_matches(key[:100], known, n=1, cutoff=0.75)
+    listed = ", ".join(f"`{name}`" for name in known)
+    advice = f"Did you mean `{close[0]}`?" if close else f"The keys here are {listed}"
+    return PydanticCustomError("unknown_key", "unknown key. {advice}", {"key": key, "advice": advice})
+
+
+def _handle(name: str) -> str:
+    name = name.strip().removeprefix("@")
+    if not re.fullmatch(r"[\w.-]{1,100}(/[\w.-]{1,100}|\[bot\])?", name, re.ASCII):
+        raise ValueError("expected a GitHub login such as octocat, or a team such as my-org/my-team")
+    return name
+
+
+def _one_or_many(value: Any) -> Any:
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]  # a label's name may hold a comma
+
+
+def _including(placeholder: str, meaning: str) -> AfterValidator:
+    def check(wording: str) -> str:
+        if placeholder not in wording:
+            raise ValueError(f"include {placeholder}, which becomes {meaning}")
+        return wording
+
+    return AfterValidator(check)
+
+
+def _mode(value: Any) -> Any:
+    return {False: "off", True: "close"}[value] if isinstance(value, bool) else lowered(value)  # YAML's `off`
+
+
+def _described(value: Any) -> Any:
+    value = _one_or_many(value)
+    if isinstance(value, list):  # plain names, or `- name: description`
+        entries = [item if isinstance(item, dict) else {str(item): ""} for item in value]
+        value = {name: text for entry in entries for name, text in entry.items()}
+    return {name: text or "" for name, text in value.items()} if isinstance(value, dict) else value
+
+
+def _switch_or_map(usual: Mapping[str, str], known: Sequence[str], schema: Any) -> BeforeValidator:
+    def read(value: Any) -> Any:
+        if isinstance(value, bool):
+            return dict(usual) if value else {}
+        if not isinstance(value, dict):
+            raise ValueError("expected true, false, or `key: value` lines")
+        names = {lowered(str(key)): name for key, name in value.items()}
+        for key in names:
+            if key not in known:
+                raise unknown_key(key, known)
+        return names
+
+    return BeforeValidator(read, json_schema_input_type=schema)
+
+
+def _assignment(value: Any) -> Any:
+    if isinstance(value, str | int):
+        with suppress(ValidationError):
+            return TypeAdapter(bool).validate_python(value)
+    names = _one_or_many(value)
+    if not isinstance(names, list) or any(lowered(name) not in _ASSIGNABLE for name in names):
+        raise ValueError(f"expected true, false, or a list from {', '.join(_ASSIGNABLE)}")
+    return [lowered(name) for name in names]
+
+
+def _slug(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9-]{1,30}", name):
+        raise ValueError("a reply's name is up to 30 lower-case letters, digits and hyphens")
+    return name
+
+
+def _slack_id(text: str) -> str:
+    # The digit tells an id from a name in capitals, such as SECURITYTEAM.
+    if not re.fullmatch(r"[UWS](?=.*[0-9])[A-Z0-9]{8,20}", text := text.strip()):
+        raise ValueError("expected a Slack member id such as U012AB3CD, or a user group id such as S012AB3CD")
+    return text
+
+
+LabelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
+Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Handle = Annotated[str, AfterValidator(_handle)]
+Handles = Annotated[list[Handle], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
+Share = Annotated[float, Field(ge=0, le=1)]
+LabelNames = Annotated[list[LabelName], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
+RoleLabels = Annotated[
+    list[LabelName],
+    Field(min_length=1, max_length=50),
+    BeforeValidator(
+        _listed,
+        json_schema_input_type=LabelName | Annotated[list[LabelName], Field(min_length=1, max_length=50)],
+    ),
+]
+ExtraLabels = Annotated[
+    dict[LabelName, Description],
+    Field(max_length=MAX_EXTRA_LABELS),
+    BeforeValidator(
+        _described, json_schema_input_type=dict[str, str | None] | list[str | dict[str, str | None]]
+    ),
+]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+Condition = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+Wording = Annotated[Text, _including("{original}", "the link to the other issue")]
+ListWording = Annotated[Text, _including("{issues}", "the links to the other issues")]
+DuplicateMode = Annotated[
+    Literal["close", "suggest", "off"],
+    BeforeValidator(_mode, json_schema_input_type=Literal["close", "suggest", "off"] | bool),
+]
+NativeTypes = Annotated[
+    dict[IssueType, LabelName],
+    _switch_or_map({"bug": "Bug", "feature": "Feature"}, TYPES, dict[IssueType, str] | bool),
+]
+NativePriorities = Annotated[
+    dict[Priority, LabelName],
+    _switch_or_map(
+        {"p0": "Urgent", "p1": "High", "p2": "Medium", "p3": "Low"}, PRIORITIES, dict[Priority, str] | bool
+    ),
+]
+Assignment = Annotated[
+    bool | list[IssueType | Priority],
+    BeforeValidator(_assignment),
+    WithJsonSchema(
+        {
+            "anyOf": [
+                {"type": "boolean"},
+                {"enum": _ASSIGNABLE},
+                {"type": "array", "items": {"enum": _ASSIGNABLE}},
+            ]
+        }
+    ),
+]
+ReplyName = Annotated[str, AfterValidator(_slug)]
+SlackId = Annotated[str, AfterValidator(_slack_id)]

@@ -1,0 +1,40 @@
+"""The dates that the action keeps in its label's description, since no issue can hold them."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+_MAX_DESCRIPTION = 100
+_SINCE = r"since (\d{4}-\d\d-\d\d)"
+_DIGEST = r"digest (\d{4}-\d\d-\d\dT\d\d:\d\d)Z(?:\+(\d{1,7})s)?"
+
+
+@dataclass(frozen=True)
+class StoredDates:
+    since: datetime | None = None  # the start, where the label had to be made again
+    digest: datetime | None = None  # the issues opened before this have been in a digest
+    sent: datetime | None = None  # when that digest went out
+
+    @classmethod
+    def read(cls, description: str) -> "StoredDates":
+        digest, found = _time(_DIGEST, description), re.search(_DIGEST, description)
+        late = timedelta(seconds=int(found[2])) if found and found[2] else None
+        return cls(_time(_SINCE, description), digest, digest + late if digest and late is not None else None)
+
+    def written_into(self, description: str) -> str:
+        parts = [f"since {self.since:%Y-%m-%d}"] if self.since else []
+        if self.digest:
+            minute = self.digest.astimezone(UTC).replace(second=0, microsecond=0)
+            late = f"+{int((self.sent - minute).total_seconds())}s" if self.sent else ""
+            parts.append(f"digest {minute:%Y-%m-%dT%H:%M}Z{late}")
+        suffix = f" ({', '.join(parts)})" if parts else ""
+        own = re.sub(rf" ?\((?:{_SINCE}|{_DIGEST}|, )+\)$", "", description)
+        return own[: _MAX_DESCRIPTION - len(suffix)] + suffix
+
+
+def _time(pattern: str, description: str) -> datetime | None:
+    with suppress(ValueError):
+        if found := re.search(pattern, description):
+            return datetime.fromisoformat(found[1]).replace(tzinfo=UTC)
+    return None

@@ -1,1 +1,0 @@
-"""What a run tells people: the job summary, Slack and the terminal."""

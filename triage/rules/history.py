@@ -1,0 +1,220 @@
+"""What has happened to an issue, derived once from its whole timeline."""
+
+import re
+from datetime import datetime
+from functools import cached_property
+
+from triage.model.issues import Comment, IssueType, Priority
+from triage.model.logins import is_app
+from triage.model.timeline import FullIssue, TimelineEvent
+from triage.model.verdicts import Comparison
+from triage.project.project import Project
+from triage.rules.authorship import PEOPLE, Actor, Authorship
+from triage.rules.comments import BotComment
+from triage.text.markdown import adds_content, asks_to_reopen
+
+_LAST_COMMENTS = 10  # bounds the work that a reporter can cause
+_NOT_INTEREST = (Actor.FORM, Actor.AUTOMATION, Actor.THE_ACTION)
+
+
+class History(Authorship):
+    def __init__(
+        self, snapshot: FullIssue, project: Project, maintainers: frozenset[str] = frozenset()
+    ) -> None:
+        super().__init__(snapshot, project, maintainers)
+        self.snapshot = snapshot
+
+    def after(self, event: TimelineEvent | None) -> tuple[TimelineEvent, ...]:
+        """By place, since time stamps are only to the second."""
+        events = self.snapshot.events
+        return events[events.index(event) + 1 :] if event else events
+
+    def comments_by(self, *actors: Actor, after: TimelineEvent | None = None) -> list[TimelineEvent]:
+        return [e for e in self.after(after) if e.kind == "commented" and self.actor(e) in actors]
+
+    def edited_since(self, moment: datetime) -> bool:
+        """Its body or its title."""
+        edits = [self.snapshot.edited_at, *(event.at for event in self.events("renamed"))]
+        return any(at and at >= moment for at in edits)
+
+    def original_for(self, compared: Comparison | None) -> int | None:
+        """The issue that it may repeat: by the second opinion, or else by an earlier comment of ours."""
+        if compared:
+            return compared.original.issue.number
+        return self.pointer.original if self.pointer else None
+
+    # Labels
+
+    def has(self, label: str) -> bool:
+        return label.casefold() in map(str.casefold, self.snapshot.labels)
+
+    def was_removed(self, label: str) -> bool:
+        wanted = label.casefold()
+        return any(e.subject.casefold() == wanted and self.is_veto(e) for e in self.events("unlabeled"))
+
+    def is_veto(self, removal: TimelineEvent) -> bool:
+        """Not our own removal, nor one that a killed run may have made."""
+        unfinished = not self.marked and removal.actor in self.accounts and is_app(removal.actor)
+        return not (unfinished or self.actor(removal) is Actor.THE_ACTION)
+
+    @cached_property
+    def type_labels(self) -> list[str]:
+        return list(filter(self.project.labels.is_type, self.snapshot.labels))
+
+    @cached_property
+    def priority_labels(self) -> list[str]:
+        return list(filter(self.project.labels.is_priority, self.snapshot.labels))
+
+    @property
+    def type(self) -> IssueType | None:
+        labels, native = self.project.labels, self.snapshot.native_type
+        named = [native and labels.native_as_type(native), *map(labels.as_type, self.type_labels)]
+        named += map(labels.refines, self.type_labels)
+        return "spam" if "spam" in named else next((kind for kind in named if kind), None)
+
+    @property
+    def priority(self) -> Priority | None:
+        labels, native = self.project.labels, self.snapshot.native_priority
+        levels = [
+            native and labels.native_as_priority(native),
+            *map(labels.as_priority, self.priority_labels),
+        ]
+        return min((level for level in levels if level), default=None)
+
+    @cached_property
+    def typed_by(self) -> set[Actor | None]:
+        """Who set each of the types that it has."""
+        native = self.snapshot.native_type
+        return {self.set_by("labeled", name) for name in self.type_labels} | (
+            {self.set_by("typed", native)} if native else set()
+        )
+
+    @cached_property
+    def prioritised_by(self) -> set[Actor | None]:
+        native = self.snapshot.native_priority
+        return {self.set_by("labeled", name) for name in self.priority_labels} | (
+            {self.set_by("prioritised", native)} if native else set()
+        )
+
+    @property
+    def labelled_duplicate(self) -> bool:
+        return any(re.fullmatch(r"(\w+\W+)?duplicate", name, re.IGNORECASE) for name in self.snapshot.labels)
+
+    # People
+
+    @property
+    def author_is_maintainer(self) -> bool:
+        return self.issue.author in self.maintainers
+
+    @property
+    def touched_at(self) -> datetime:
+        """When a person last did anything to it."""
+        times = [event.at for event in self.snapshot.events if self.actor(event) in PEOPLE]
+        times += [edit.at for edit in self.snapshot.revisions if not self.project.is_automation(edit.editor)]
+        return max([self.issue.created_at, *times])
+
+    @property
+    def seen_by_maintainer(self) -> bool:
+        return self.author_is_maintainer or Actor.MAINTAINER in map(self.actor, self.snapshot.events)
+
+    @property
+    def engaged(self) -> bool:
+        """Someone other than the reporter took an interest, or the reporter has objected."""
+        snapshot, author = self.snapshot, self.issue.author
+        answers = self.comments_by(Actor.REPORTER, after=self.pointed_in) if self.pointed_in else ()
+        return (
+            any(login != author and not self.project.is_automation(login) for login in snapshot.reactors)
+            or any(self.set_by("assigned", login) not in _NOT_INTEREST for login in snapshot.assignees)
+            or bool(answers or self.events("linked"))
+            or any(self.actor(event) in (Actor.MAINTAINER, Actor.OTHER_PERSON) for event in snapshot.events)
+            or any(asks_to_reopen(comment.subject) for comment in self.comments_by(Actor.REPORTER))
+        )
+
+    def comments(self, *actors: Actor) -> tuple[Comment, ...]:
+        inside = self.maintainers | self.snapshot.insiders
+        shown = (event for event in self.comments_by(*actors) if not event.hidden)
+        return tuple(Comment(event.actor, event.at, event.subject, event.actor in inside) for event in shown)
+
+    @property
+    def merged_titles(self) -> tuple[str, ...]:
+        """Of the issues that people closed in its favour. Our own closes are on another issue's timeline."""
+        links = (e for e in self.events("marked_duplicate") if e.subject and e.actor not in self.accounts)
+        return tuple(dict.fromkeys(link.subject for link in links if self.actor(link) in PEOPLE))
+
+    # The action's comments, and the answers to them
+
+    @cached_property
+    def pointed_in(self) -> TimelineEvent | None:
+        return next((e for e, comment in reversed(self.bot_comments.items()) if comment.original), None)
+
+    @property
+    def pointer(self) -> BotComment | None:
+        """Our latest comment that names an original."""
+        return self.bot_comments[self.pointed_in] if self.pointed_in else None
+
+    @cached_property
+    def unfinished_comment(self) -> BotComment | None:
+        """One that a run made before it was killed, so that no mark follows."""
+        later = self.after(self.marks[-1] if self.marks else None)
+        return next((comment for event, comment in self.bot_comments.items() if event in later), None)
+
+    @cached_property
+    def answers_to_close(self) -> list[TimelineEvent]:
+        return (
+            self.comments_by(*PEOPLE, after=self.pointed_in) if self.closed_by_us and self.pointed_in else []
+        )
+
+    @property
+    def appealed(self) -> bool:
+        allowed = (e for e in self.answers_to_close if e.actor and self.actor(e) is not Actor.OTHER_PERSON)
+        return any(asks_to_reopen(answer.subject) for answer in allowed)
+
+    @property
+    def objection(self) -> TimelineEvent | None:
+        """The last word on an issue that we closed, unless a maintainer had it."""
+        last = self.answers_to_close[-1:]
+        return next((answer for answer in last if self.actor(answer) is not Actor.MAINTAINER), None)
+
+    @cached_property
+    def awaited_labels(self) -> dict[str, TimelineEvent]:
+        """Our labels that wait for the reporter, each with the comment that asked."""
+        replies = self.project.config.replies
+        asked = (
+            (replies.get(name), e) for e, comment in self.bot_comments.items() for name in comment.replies
+        )
+        waiting = {reply.label: event for reply, event in asked if reply and reply.waits and reply.label}
+        return {
+            label: event
+            for label, event in waiting.items()
+            if self.has(label) and self.set_by("labeled", label) is Actor.THE_ACTION
+        }
+
+    @property
+    def answered_labels(self) -> list[str]:
+        return [
+            label
+            for label, asked in self.awaited_labels.items()
+            if self.comments_by(Actor.REPORTER, after=asked) or self.added_at
+        ]
+
+    @property
+    def body_at_last_look(self) -> str:
+        revisions = self.snapshot.revisions
+        earlier = [edit for edit in revisions if self.marks and edit.at < self.marks[-1].at] or revisions[:1]
+        return earlier[-1].body if earlier else self.issue.body
+
+    @cached_property
+    def added_at(self) -> datetime | None:
+        """When the reporter first added real content after the action's last look."""
+        if not self.marks:
+            return None
+        look, issue = self.marks[-1], self.issue
+        later = self.comments_by(Actor.REPORTER, after=look)
+        edits = [e.at for e in self.snapshot.revisions[1:] if e.at >= look.at and e.editor == issue.author]
+        earlier = [event.subject for event in self.comments_by(Actor.REPORTER) if event not in later]
+        known = "\n\n".join([issue.title, self.body_at_last_look, *earlier])
+        added = [
+            *((at, issue.body) for at in edits[:1]),
+            *((e.at, e.subject) for e in later[-_LAST_COMMENTS:]),
+        ]
+        return next((at for at, text in sorted(added) if adds_content(known, text)), None)

@@ -1,0 +1,213 @@
+"""The report of a run: each decision, why it was made, and what the run cost."""
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from triage.model.repository import Repository
+from triage.model.usage import Usage
+from triage.run.outcome import Outcome, Record
+from triage.text.document import (
+    Block,
+    Code,
+    Details,
+    Heading,
+    Line,
+    Link,
+    Paragraph,
+    Span,
+    Table,
+    issue_link,
+    joined,
+    with_code,
+)
+from triage.text.escaping import plural
+
+SHOWN = 3  # similar issues and files, an issue
+_POINTERS = {
+    "regression": "possible regression of ",
+    "discussed": "discussed earlier in ",
+    "fixed": "fixed, perhaps not yet released, by ",
+    "covered": "may be covered by ",
+}
+FIRST_RUN = (
+    "This is the first run here, and it leaves older issues alone. To triage them, make a plan with the "
+    "`backlog` command, or run a sweep with `since: 30d`."
+)
+MARK_WAS_DELETED = (
+    "The label `{label}` was deleted, and is made again. Triage goes on from {start:%Y-%m-%d}. "
+    "If a workflow syncs your labels, add this one to its list."
+)
+
+
+def run_report(outcome: Outcome, repository: Repository, unsent: Sequence[Block] = ()) -> list[Block]:
+    records = outcome.records
+    done = f"{plural(len(records), 'issue')} triaged" if records or outcome.failed else "nothing to triage"
+    blocks: list[Block] = [Heading(f"{repository.name}: {done}", level=2)]
+    if outcome.dry_run and records:
+        blocks.append(Paragraph("Dry run: nothing was written. This is what a real run would do."))
+    blocks += notices(outcome, repository)
+    if records:
+        rows = [_row(record, repository) for record in records]
+        blocks.append(Table(("Issue", "Type", "Priority", "Sure", "Result"), rows))
+    blocks += _footer(outcome)
+    return [*blocks, *unsent] + [_details(record, repository) for record in records]
+
+
+def notices(outcome: Outcome, repository: Repository) -> list[Block]:
+    blocks: list[Block] = [Paragraph(with_code(error), "error") for error in outcome.errors]
+    by_fault: dict[str, list[int]] = {}
+    for number, fault in outcome.failures.items():
+        by_fault.setdefault(fault, []).append(number)
+    for fault, numbers in by_fault.items():
+        blocks.append(Paragraph([*_links(numbers, repository), " failed: ", *with_code(fault)], "error"))
+    blocks += [Paragraph(with_code(warning), "warning") for warning in outcome.warnings]
+    if outcome.left:
+        blocks.append(
+            Paragraph(
+                [
+                    "Left: " if outcome.beyond_sweeps else "Left for the next sweep: ",
+                    *_links(outcome.left, repository),
+                ]
+            )
+        )
+    blocks += [Paragraph(with_code(advice)) for advice in outcome.advice]
+    for number, reason in outcome.skipped.items():
+        blocks.append(Paragraph([issue_link(repository, number), " was skipped: ", *with_code(reason), "."]))
+    return blocks
+
+
+def _footer(outcome: Outcome) -> list[Block]:
+    facts = [spending(outcome.usage)] if outcome.records or outcome.usage.calls else []
+    if outcome.searched:
+        searched, total = outcome.searched
+        reach = plural(total, "issue") if searched == total else f"{searched:,} of {total:,} issues"
+        if not outcome.records:
+            facts.append(f"The index holds {reach}.")
+        elif searched == total:
+            facts.append(f"Searched {reach} for duplicates.")
+        else:
+            facts.append(
+                f"Searched {reach} for duplicates, plus GitHub's own search. "
+                f"A cache (the cache-dir input) would add the other {total - searched:,}, "
+                "which on a large tracker hold about half of the originals."
+            )
+    return [Paragraph(" ".join(facts))] if facts else []
+
+
+def spending(usage: Usage) -> str:
+    if not usage.calls:
+        return "No model calls."
+    read = usage.input_tokens + usage.cache_write_tokens + usage.cache_read_tokens
+    price = (
+        "price unknown for this model" if usage.cost is None else f"about ${usage.cost:.3f} at list prices"
+    )
+    return (
+        f"{plural(usage.calls, 'model call')}: {read:,} tokens in ({usage.cache_read_tokens:,} cached), "
+        f"{usage.output_tokens:,} out, {price}."
+    )
+
+
+def _links(numbers: Sequence[int], repository: Repository) -> list[Span]:
+    more = [f" and {len(numbers) - 30:,} more"] if len(numbers) > 30 else []
+    return [*joined([issue_link(repository, number) for number in numbers[:30]], ", "), *more]
+
+
+def _result(record: Record, repository: Repository) -> list[Span]:
+    parts: list[list[Span]] = []
+    if record.reopened:
+        parts.append(["reopened"])
+    if record.objection:
+        return ["someone has commented on its close; needs a maintainer"]
+    if record.look > 1 and record.confidence is not None and not record.reopened:
+        parts.append(["looked at again"])
+    if record.alert == "possible-p0":
+        parts.append(["possible p0"])
+    if record.duplicate_of:
+        verb = (
+            "closed as a duplicate of "
+            if record.closed
+            else _POINTERS.get(record.comment or "", "may duplicate ")
+        )
+        parts.append([verb, issue_link(repository, record.duplicate_of)])
+    if record.assignee:
+        parts.append([f"assigned to {record.assignee}"])
+    if record.needs_person:
+        parts.append(
+            [
+                "needs a maintainer"
+                + (f" (perhaps {record.suggested_owner})" if record.suggested_owner else "")
+            ]
+        )
+    if record.replies:
+        parts.append([f"replied: {', '.join(record.replies)}"])
+    return [span for part in parts for span in ("; ", *part)][1:] or ["–"]
+
+
+def _beside_the_models(stands: str | None, judged: str | None) -> str:
+    return (stands or "–") + (f" (model: {judged})" if judged and judged != stands else "")
+
+
+def _row(record: Record, repository: Repository) -> list[Line]:
+    return [
+        [issue_link(repository, record.number, record.title)],
+        _beside_the_models(record.type or record.native_type, record.judged_type),
+        _beside_the_models(record.priority, record.judged_priority),
+        "–" if record.confidence is None else f"{record.confidence:.0%}",
+        _result(record, repository),
+    ]
+
+
+def _details(record: Record, repository: Repository) -> Details:
+    def said(*keys: str) -> list[Line]:
+        return [with_code(record.reasons[key]) for key in keys if record.reasons.get(key)]
+
+    def quoted(key: str) -> list[Line]:  # the model's words are never markup
+        return [record.reasons[key]] if record.reasons.get(key) else []
+
+    labels: list[Span] = joined([Code(name) for name in record.labels_added])
+    labels += [
+        span
+        for name in record.labels_removed
+        for span in (", removed " if labels else " removed ", Code(name))
+    ]
+    labels += [", issue type ", Code(record.native_type)] if record.native_type else []
+    labels += [", priority ", Code(record.native_priority)] if record.native_priority else []
+    duplicate: list[Line] = []
+    if record.suspect:
+        sure = (
+            f" ({record.duplicate_confidence:.0%} sure)"
+            if record.duplicate_confidence
+            else f" ({record.relation})"
+        )
+        duplicate = [["Compared with ", issue_link(repository, record.suspect), sure], *quoted("duplicate")]
+    if record.kept_open_by:
+        duplicate.append(f"Stays open: {'; '.join(record.kept_open_by)}.")
+    similar: list[Line] = [
+        [issue_link(repository, s.issue.number, s.issue.title), "" if s.issue.is_open else " (closed)"]
+        for s in record.evidence.similar[:SHOWN]
+    ]
+    files: list[Line] = [
+        [
+            Link(file.path, repository.url and f"{repository.url}/blob/HEAD/{quote(file.path)}"),
+            f" ({'chosen; ' if file.path == record.file else ''}{file.why})",
+        ]
+        for rank, file in enumerate(record.evidence.files)
+        if rank < SHOWN or file.path == record.file
+    ]
+    facts: list[tuple[str, list[Line]]] = [
+        (
+            "Why",
+            [
+                *quoted("verdict"),
+                *said("refusal", "skipped", "appeal", "objection", "reply", "type", "priority"),
+            ],
+        ),
+        ("Labels", [labels] if labels else []),
+        ("Owner", said("owner")),
+        ("Problem", said("ignored")),
+        ("Comment", list(filter(None, (record.comment_text or "").split("\n")))),
+        ("Duplicate", duplicate),
+        ("Similar", similar),
+        ("Files", files),
+    ]
+    return Details(f"#{record.number} {record.title}", [(name, lines) for name, lines in facts if lines])

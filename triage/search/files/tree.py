@@ -1,0 +1,188 @@
+"""The files of a repository that can decide an owner, and which of them a mention means."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+
+from triage.search.files.mentions import FileMention, Name
+
+_SKIPPED_FOLDER = re.compile(
+    r"(?:^|/)(?:_*(?:tests?|specs?|fixtures?|snapshots?|mocks?)_*|(?:unit|integration|e2e)[-_]?tests?|e2e|cypress"
+    r"|test[-_]?(?:data|cases|suite|files|fixtures)|androidTest|[^/]*\.(?:unit|integration|functional)?tests?"
+    r"|changelogs?(?:\.d)?|\.changesets?|newsfragments|release[-_]?notes|node_modules|__generated__|\.git)(?:/|$)",
+    re.IGNORECASE,
+)
+_SKIPPED_NAME = re.compile(
+    r"[._-](?:tests?|spec)\.\w+$|^test_|^(?:tests?|conftest)\.\w+$|[a-z0-9]Tests?\.(?:java|kt|scala|cs|php|swift)$"
+    r"|\.(?:snap|golden|lock|lockb|lockfile|resolved|min\.js|min\.css|js\.map|pb\.go|g\.dart)$|_pb2\.pyi?$"
+    r"|[.-]lock\.\w+$|^go\.(?:work\.)?sum$|^npm-shrinkwrap\.json$|schema\.json$|[._]generated\.\w+$"
+    r"|^(?i:change_?log|changes|history|news|releases|release[-_]?notes)(?:[-_.][^/]*)?\.(?:md|rst|txt|adoc)$"
+    r"|^(?:CHANGELOG|ChangeLog|CHANGES|HISTORY|NEWS)$"
+)
+# Folders that say how a project is built, not what the code is about. Installing often drops or renames them.
+_LAYOUT = frozenset({"src", "source", "sources", "lib", "dist", "build", "out", "esm", "cjs"})
+# These files stand for their folder.
+_ENTRY_POINTS = frozenset({"mod", "lib", "index", "init", "main", "readme"})
+# Any project may have these, so they don't show whose file it is.
+_COMMON = _ENTRY_POINTS | frozenset(
+    "api app apps base bin cli client cmd common config core docs error errors helpers internal models "  # noqa: SIM905
+    "packages pkg program scripts server service services settings setup types util utils views".split()
+)
+_BUILT_FROM = dict.fromkeys(("jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"), "js") | {
+    "pyi": "py",
+    "pyx": "py",
+}
+_PUNCTUATION = str.maketrans("", "", "_-. ")
+_MAX_NAMESAKES = 200  # bounds the work for a name such as index.js
+_MAX_PIECES = 12
+_MAX_MEANINGS = 8  # a mention that fits more files equally well says nothing
+
+_NO, _DOUBTFUL, _SURE = range(3)
+_Fit = tuple[int, ...]  # how certain a match is, then what breaks ties
+
+
+def is_source(path: str) -> bool:
+    """False for tests, fixtures, snapshots, lock files, changelogs and generated files."""
+    folder, _, name = path.rpartition("/")
+    return bool(name) and not _is_skipped(folder) and not _SKIPPED_NAME.search(name)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_skipped(folder: str) -> bool:
+    return _SKIPPED_FOLDER.search(folder) is not None
+
+
+class SourceTree:
+    """Files are known by their position in `paths`."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = sorted(set(filter(is_source, paths)))
+        self.position = {path: file for file, path in enumerate(self.paths)}
+        self.folders: list[str] = []
+        self.stems: list[str] = []
+        self.topics: list[str] = []
+        """What each file is about: its stem, or its folder's name if it is an entry point."""
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
+        self._by_topic: dict[str, list[int]] = defaultdict(list)
+        for file, path in enumerate(self.paths):
+            folder, _, name = path.rpartition("/")
+            topic = stem = _stem(name)
+            key = _key(stem)
+            self._by_stem[key].append(file)
+            if key in _ENTRY_POINTS and (above := meaningful(folder)):
+                key = _key(topic := above[-1])
+            self._by_topic[key].append(file)
+            self.folders.append(folder)
+            self.stems.append(stem)
+            self.topics.append(topic)
+
+    def resolve(self, mention: FileMention | Name) -> tuple[list[int], bool]:
+        """The files that fit a mention best, and whether more than their name agrees with it."""
+        fits = self._path_fits(mention) if isinstance(mention, FileMention) else self._name_fits(mention)
+        best = max(fits.values(), default=(_NO,))
+        files = [file for file, fit in fits.items() if fit == best]
+        return (files, best[0] == _SURE) if best[0] and len(files) <= _MAX_MEANINGS else ([], False)
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[tuple[str, ...], str], list[int]]:
+        """By folder name and stem, for a stem that too many files have."""
+        files = defaultdict(list)
+        for file, folder in enumerate(self.folders):
+            files[meaningful(folder)[-1:], self.stems[file]].append(file)
+        return files
+
+    def _path_fits(self, mention: FileMention) -> dict[int, _Fit]:
+        name = mention.parts[-1]
+        namesakes, kind = self._by_stem.get(_key(_stem(name)), []), _kind(name)
+        if len(namesakes) > _MAX_NAMESAKES:
+            place = meaningful("/".join(mention.parts[:-1]))[-1:], _stem(name)
+            namesakes = self._by_place.get(place, [])[:_MAX_NAMESAKES]
+        return {file: self._fit(mention, file) for file in namesakes if _kind(self.paths[file]) == kind}
+
+    def _name_fits(self, name: Name) -> dict[int, _Fit]:
+        """One piece of a symbol or of a page's address names the file, and earlier ones its folders."""
+        keys = [_key(piece) for piece in name[:_MAX_PIECES]]
+        fits: dict[int, _Fit] = {}
+        for at, key in enumerate(keys):
+            is_compound = _is_compound(name[at])
+            for file in self._by_topic.get(key, [])[:_MAX_NAMESAKES]:
+                agreed = len(_folder_keys(self.folders[file]).intersection(keys[:at]) - {key})
+                if agreed or is_compound or len(name) > 1:
+                    fits[file] = (_SURE if agreed else _DOUBTFUL, agreed, is_compound, at)
+        return fits
+
+    def _fit(self, mention: FileMention, file: int) -> _Fit:
+        parts = self.paths[file].split("/")
+        literal = _common_suffix(mention.parts, parts)
+        theirs = [_key(folder) for folder in meaningful("/".join(mention.parts[:-1]))]
+        ours = [_key(folder) for folder in meaningful(self.folders[file])]
+        agreed = _common_suffix(theirs, ours)
+        telling_folder = not _COMMON.issuperset(ours[len(ours) - agreed :])
+        telling = telling_folder or _key(self.stems[file]) not in _COMMON
+
+        if mention.installed:
+            certainty = self._installed_certainty(parts, theirs, ours)
+        elif literal == len(mention.parts) > 1 or telling_folder or (telling and literal == len(parts) > 1):
+            certainty = _SURE
+        elif len(mention.parts) == 1 or agreed or _is_compound(self.stems[file]):
+            certainty = _DOUBTFUL  # a bare name, a file that has moved, or the reporter's own
+        else:
+            certainty = _NO
+        return certainty, agreed, literal, literal == len(parts)
+
+    def _installed_certainty(self, parts: list[str], theirs: list[str], ours: list[str]) -> int:
+        """The whole path within the package must agree, or it is a dependency's."""
+        agreed = _common_suffix(theirs, ours)
+        if parts[-1].endswith(".py"):
+            # site-packages/redis/client.py is not acme/redis/client.py.
+            is_nested = "/".join([*parts[: -1 - agreed], "__init__.py"]) in self.position
+            return _SURE if agreed == len(theirs) and (agreed or not ours) and not is_nested else _NO
+        if agreed == len(theirs) > 0:
+            return _SURE
+        if agreed and ours[-1 - agreed : -agreed] == ["kotlin"]:
+            return _SURE  # Kotlin leaves out the folders of the root package
+        if agreed == len(ours) == len(theirs) - 1:
+            # Where the repository is the package, the tree does not hold its name.
+            if not _COMMON.issuperset(ours):
+                return _SURE
+            return _NO if _key(_stem(parts[-1])) in _COMMON else _DOUBTFUL
+        return _NO
+
+
+def _common_suffix(left: Sequence[str], right: Sequence[str]) -> int:
+    pairs = zip(reversed(left), reversed(right), strict=False)
+    return next((at for at, (a, b) in enumerate(pairs) if a != b), min(len(left), len(right)))
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0] or name
+
+
+def _kind(path: str) -> str:
+    _, dot, extension = path.rpartition("/")[2].rpartition(".")
+    return _BUILT_FROM.get(extension, extension) if dot else ""
+
+
+def _key(name: str) -> str:
+    """The same for retry_policy, retry-policy and RetryPolicy."""
+    return name.lower().translate(_PUNCTUATION)
+
+
+def _is_compound(name: str) -> bool:
+    return re.search(r"[^\W_][-_][^\W_]|[a-z0-9][A-Z]", name) is not None
+
+
+@lru_cache(maxsize=1 << 12)
+def meaningful(folder: str) -> tuple[str, ...]:
+    """The names in a folder's path, less those such as src."""
+    return tuple(name for name in folder.split("/") if name and name.lower() not in _LAYOUT)
+
+
+@lru_cache(maxsize=1 << 12)
+def _folder_keys(folder: str) -> frozenset[str]:
+    """.NET puts a whole namespace in one folder's name, and libfoo holds the library foo."""
+    keys = {_key(piece) for name in meaningful(folder) for piece in name.split(".")}
+    return frozenset(keys | {key.removeprefix("lib") for key in keys})

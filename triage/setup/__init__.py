@@ -1,0 +1,1 @@
+"""`init` and `check`: setting the action up in a repository."""

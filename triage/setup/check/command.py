@@ -1,0 +1,54 @@
+"""Runs each check that the source allows: a tracker file has no token, workflows or issue types."""
+
+from dataclasses import asdict
+
+from triage.model.errors import FixInput
+from triage.model.tracker import Tracker
+from triage.project.config import Config
+from triage.project.project import Project
+from triage.replay.format import read_tracker
+from triage.run.context import Context
+from triage.run.gather import project_files
+from triage.run.outcome import Outcome
+from triage.run.result import Result
+from triage.setup.check.access import check_models, check_permissions
+from triage.setup.check.labels import check_label_syncs, check_labels, check_native_fields
+from triage.setup.check.owners import check_codeowners, check_owners, check_teams
+from triage.setup.check.report import Finding, check_report
+from triage.setup.check.reporters import check_reporters, reporters_in_file, reporters_on_github
+from triage.setup.github_reads import with_archived
+
+
+def check(context: Context) -> Result:
+    tracker: Tracker
+    if context.files.issues:
+        file = read_tracker(context.files.issues)
+        github, (tracker, repository) = None, context.replay(file, ())
+    else:
+        tracker = github = context.github()
+        repository = github.repository
+    try:
+        project = context.project(repository, github)
+        state = "There is no config, so the defaults apply." if repository.config is None else "It is valid."
+        findings = [Finding("ok", "config", state)]
+    except FixInput as error:
+        project = Project(repository, Config())
+        findings = [Finding("problem", "config", f"{error} The other checks use the defaults.")]
+    config = project.config
+    if github:
+        project = with_archived(github.transport, project)
+    findings += check_labels(project)
+    if github:
+        findings += [*check_native_fields(project), *check_label_syncs(project, github)]
+    if config.assignment:
+        paths = context.files.paths or project_files(tracker, context.files.checkout)
+        findings += check_codeowners(project, paths)
+        findings += [*check_teams(project), *check_owners(project, tracker, github)]
+    if config.duplicates == "close" and not config.close_maintainers_duplicates:
+        reporters = reporters_on_github(github) if github else reporters_in_file(file)
+        findings += check_reporters(project, reporters, tracker)
+    findings += check_permissions(github) if github else []
+    findings += check_models(context)
+    findings += [Finding("warning", "repository", warning) for warning in context.outcome().warnings]
+    outcome = Outcome(errors=tuple(finding.message for finding in findings if finding.level == "problem"))
+    return Result(outcome, lambda: check_report(repository.name, findings), map(asdict, findings))

@@ -1,0 +1,1 @@
+"""`init`: proposes a workflow and a config."""

@@ -1,0 +1,1 @@
+"""Reads users' text, and shows reports in which it stays text."""

@@ -1,1 +1,0 @@
-"""Where issues live: GitHub, or a tracker file."""
