@@ -155,3 +155,102 @@ def test_an_unclear_line_is_refused_by_its_number(line):
 def test_a_plan_must_say_what_it_is(text, said):
     with pytest.raises(FixInput, match=said):
         read_plan(text, "plan.md")
+
+
+FIRST, SECOND, THIRD = (f"- [x] Label #{number} bug — notes" for number in (1, 2, 3))
+
+
+def ticked_lines(text):
+    """Returns the line of each issue that is obeyed. The text starts on line 3."""
+    plan = read_plan(ORIGIN.format(NOW) + text, "plan.md")
+    return {step.number: line for step, line in plan.ticked.items()}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("opening", "ending"),
+    [
+        ("```", "```"),
+        ("~~~markdown", "~~~"),
+        ("````\n```", "```\n````"),
+        ("```\n<!--", "```"),
+        ("<!--", "-->"),
+        ("<!--\n```", "-->"),
+        ("  <!--", "-->"),
+    ],
+)
+def test_a_ticked_line_in_a_fence_or_a_comment_is_skipped(opening, ending, line_end):
+    lines = f"{FIRST}\n{opening}\n{SECOND}\n{ending}\n{THIRD}".split("\n")
+    assert ticked_lines(line_end.join(lines)) == {1: 3, 3: len(lines) + 2}
+
+
+@pytest.mark.parametrize("margin", ["  ", "> "])
+def test_a_fence_in_a_list_or_a_quote_is_skipped(margin):
+    assert ticked_lines(f"{FIRST}\n{margin}```\n{margin}{SECOND}\n{margin}```\n{THIRD}") == {1: 3, 3: 7}
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        f"<!--\n{SECOND}",
+        f"<!--\n\n\\[x\\] {SECOND[6:]}",
+        f"A note <!-- on this\n{SECOND}",
+        f"A note <!-- on this\n{SECOND} --> that",
+        f"<!-- one\n{SECOND}\n<!-- two -->",
+        f"```\n{SECOND}",
+        f"~~~\n{SECOND}\n```",
+        f"```\n{SECOND}\n```sh\nmake\n```",
+        f"```\n{SECOND}\n```\nmake\n```",
+    ],
+)
+def test_an_unclosed_comment_or_fence_that_hides_a_ticked_line_is_refused(rest):
+    with pytest.raises(FixInput, match=r"^plan.md, line 5: .* hides the ticked line [67]\."):
+        ticked_lines(f"{FIRST}\n\n{rest}\n")
+
+
+def test_an_unclosed_comment_above_the_format_sentence_is_refused_by_its_line():
+    with pytest.raises(FixInput, match=r"^plan.md, line 1: "):
+        read_plan(f"<!--\n{a_plan()}", "plan.md")
+
+
+@pytest.mark.parametrize("opening", ["<!--", "```"])
+def test_an_unclosed_comment_or_fence_that_hides_no_ticked_line_is_harmless(opening):
+    assert ticked_lines(f"{FIRST}\n{opening}\n- [ ] Label #2 bug") == {1: 3}
+
+
+@pytest.mark.parametrize("code", [f"\n    {SECOND}", f"\n\t{SECOND}", f"<pre>\n{SECOND}\n</pre>"])
+def test_a_ticked_line_in_code_without_a_fence_is_refused(code):
+    with pytest.raises(FixInput, match=r"^plan.md, line 5: .* as code"):
+        ticked_lines(f"Notes\n{code}\n")
+
+
+def test_a_nested_list_is_not_code():
+    assert ticked_lines(f"{FIRST}\n\n    {SECOND}") == {1: 3, 2: 5}
+
+
+@pytest.mark.parametrize("note", ["`<!--`", "\\<!--", "<!-- [x] Label #3 bug -->"])
+def test_a_comment_mark_in_a_note_hides_no_later_line(note):
+    assert ticked_lines(f"{FIRST} {note}\n{SECOND}") == {1: 3, 2: 4}
+
+
+def test_a_title_cannot_end_a_comment():
+    text = a_plan("error --> main.rs").replace("## Spam", "<!--\n## Spam") + "-->\n"
+    assert list(read_plan(text, "plan.md").ticked) == TICKED[:2]
+
+
+def test_a_label_keeps_its_invisible_characters():
+    label = "\u26a0\ufe0f <b> bug"
+    plan = read_plan(f"{ORIGIN.format(NOW)}- [x] Label #1 `{label}`", "plan.md")
+    assert list(plan.ticked) == [LabelStep(1, (label,))]
+
+
+def test_a_plan_of_thousands_of_lines_is_read_to_its_end():
+    lines = [f"- [x] Label #{number} bug" for number in range(10, 10_010)]
+    ticked = ticked_lines("\n".join([*lines, "```", FIRST, "```", SECOND]))
+    assert list(ticked) == [*range(10, 10_010), 2]
+
+
+@pytest.mark.parametrize("markup", ["- " * 30 + "a", "> # a\nb\n" * 5000], ids=["deep", "slow"])
+def test_markup_that_the_parser_gives_up_on_is_refused(markup):
+    with pytest.raises(FixInput, match=r"^plan.md, line \d+: .* too deeply nested or too intricate"):
+        ticked_lines(f"{markup}\n\n```\n{FIRST}\n```")

@@ -108,7 +108,7 @@ def test_clean_keeps_what_github_shows(body, expected):
 
 
 def test_search_text_needs_no_markdown_parser():
-    check = "import sys, triage.core.text; sys.exit('markdown_it' in sys.modules)"
+    check = "import sys, triage.text.cleaning; sys.exit('markdown_it' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

@@ -1,4 +1,4 @@
-"""Writes a backlog plan as a Markdown checklist, which `core/checklist.py` reads back."""
+"""Writes a backlog plan as a Markdown checklist, which `plan_reader` reads back."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,18 +17,22 @@ from triage.backlog.plan import (
 from triage.backlog.plan_reader import UNNAMED
 from triage.text.escaping import defang, one_line, plural
 
-MAX_TITLE, MAX_WHY = 160, 300
+_MAX_TITLE = 160
+_MAX_WHY = 300
 # An editor may break a line anywhere or drop an escape, so what could make a box, a link, a tag or the
 # format's sentence is replaced outright.
 _HARMLESS = str.maketrans("[]<`\\~", "()‹'⧵∼")
 
 
-def inert(text: str, limit: int) -> str:
-    plain = defang(re.sub(r"&(?=#?\w+;)", "& ", one_line(text, limit)).translate(_HARMLESS))
-    return re.sub(r"[*$|]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", plain)
+def _inert(text: str, limit: int) -> str:
+    """Returns an issue's or the model's text on one line, in which nothing is markup, a link or a mention."""
+    plain = re.sub(r"&(?=#?\w+;)", "& ", one_line(text, limit))
+    plain = plain.translate(_HARMLESS).replace("-->", "--›")  # would end a comment around its line
+    return re.sub(r"[*$|]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", defang(plain))
 
 
 def sections(proposal: BacklogPlan) -> dict[str, Sequence[PlanLine]]:
+    """Returns the plan's lines by heading, in the order of the file."""
     return {
         "Duplicates": [offer for group in proposal.duplicates for offer in group.offers],
         "Probably resolved by a later fix": [offer for group in proposal.fixed for offer in group.offers],
@@ -39,16 +43,20 @@ def sections(proposal: BacklogPlan) -> dict[str, Sequence[PlanLine]]:
 
 
 def write_plan(proposal: BacklogPlan, origin: PlanOrigin, url: str | None, read: int) -> str:
-    """`url` is the repository's, and `read` counts its open issues."""
-    return "\n\n".join(_Page(proposal, origin, url).blocks(read)) + "\n"
+    """Returns the text of the plan file. `url` is the repository's, and `read` counts its open issues."""
+    return "\n\n".join(_PlanWriter(proposal, origin, url).blocks(read)) + "\n"
 
 
-class _Page:
+class _PlanWriter:
+    """Writes the paragraphs, headings and lists of one plan."""
+
     def __init__(self, proposal: BacklogPlan, origin: PlanOrigin, url: str | None) -> None:
-        self._proposal, self._origin, self._url = proposal, origin, url
+        self._plan = proposal
+        self._origin = origin
+        self._url = url
 
     def blocks(self, read: int) -> Iterator[str]:
-        proposal = self._proposal
+        proposal = self._plan
         yield from self._introduction(read)
         bodies = (
             self._groups(proposal.duplicates),
@@ -60,26 +68,29 @@ class _Page:
         for (heading, offers), body in zip(sections(proposal).items(), bodies, strict=True):
             if offers:
                 yield f"## {heading}"
-                yield f"{plural(len(offers), 'line')}, {sum(map(proposal.is_ticked, offers)):,} ticked."
+                ticked = [offer for offer in offers if proposal.is_ticked(offer)]
+                yield f"{plural(len(offers), 'line')}, {len(ticked):,} ticked."
                 yield from body
         if proposal.unjudged:
             yield "## Not judged"
             yield "\n".join(
-                f"- {self._link(number)} — {inert(why, MAX_WHY)}" for number, why in proposal.unjudged.items()
+                f"- {self._link(number)} — {_inert(why, _MAX_WHY)}"
+                for number, why in proposal.unjudged.items()
             )
 
     def _introduction(self, read: int) -> Iterator[str]:
         origin = self._origin
         name = origin.repository or UNNAMED
         yield "# Backlog plan"
-        yield (
-            f"Plan format {FORMAT} for `{name}`, as of {origin.as_of.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
-            f"{' in a tracker file' if origin.from_file else ''}. Keep this sentence."
-            + ("" if origin.repository else " Put the repository's name in it before you apply the plan.")
-        )
+        source = " in a tracker file" if origin.from_file else ""
+        time = f"{origin.as_of.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+        header = f"Plan format {FORMAT} for `{name}`, as of {time}{source}. Keep this sentence."
+        if not origin.repository:
+            header += " Put the repository's name in it before you apply the plan."
+        yield header
         ticks = (
             "The local judge made it. That is a rough preview, so nothing starts ticked."
-            if self._proposal.preview
+            if self._plan.preview
             else "Only sure lines start ticked."
         )
         yield (
@@ -96,18 +107,21 @@ class _Page:
         for group in groups:
             original = group.original
             state = f"was fixed on {original.closed_at:%Y-%m-%d}" if original.closed_at else "stays open"
-            yield f"**{self._link(original.number)} {state}:** “{inert(original.title, MAX_TITLE)}”"
+            yield f"**{self._link(original.number)} {state}:** “{_inert(original.title, _MAX_TITLE)}”"
             yield self._list(group.offers)
 
     def _list(self, offers: Sequence[PlanLine]) -> str:
         return "\n".join(map(self._line, offers))
 
     def _line(self, offer: PlanLine) -> str:
-        notes = [f"“{inert(offer.title, MAX_TITLE)}”"]
-        notes += [] if offer.confidence is None else [f"({offer.confidence:.0%})"]
-        notes += [inert(offer.why, MAX_WHY)] if offer.why else []
-        notes += [f"**Check:** {'; '.join(offer.against)}."] if offer.against else []
-        box = "x" if self._proposal.is_ticked(offer) else " "
+        notes = [f"“{_inert(offer.title, _MAX_TITLE)}”"]
+        if offer.confidence is not None:
+            notes.append(f"({offer.confidence:.0%})")
+        if offer.why:
+            notes.append(_inert(offer.why, _MAX_WHY))
+        if offer.against:
+            notes.append(f"**Check:** {'; '.join(offer.against)}.")
+        box = "x" if self._plan.is_ticked(offer) else " "
         return f"- [{box}] {self._step(offer.step)} — {' '.join(notes)}"
 
     def _step(self, step: Step) -> str:
@@ -117,11 +131,15 @@ class _Page:
             return f"Close {issue} as {how} {self._link(step.original)}"
         if isinstance(step, AssignStep):
             return f"Assign {issue} to `{step.login}`"
-        names = [f"issue type `{step.native_type}`"] if step.native_type else []
-        names += [f"`{name}`" for name in step.labels]
-        names += [f"priority field `{step.native_priority}`"] if step.native_priority else []
-        removed = ", ".join(f"`{name}`" for name in step.in_place_of)
-        return f"Label {issue} {', '.join(names)}" + (f" in place of {removed}" if removed else "")
+        names = [f"`{name}`" for name in step.labels]
+        if step.native_type:
+            names.insert(0, f"issue type `{step.native_type}`")
+        if step.native_priority:
+            names.append(f"priority field `{step.native_priority}`")
+        text = f"Label {issue} {', '.join(names)}"
+        if step.in_place_of:
+            text += " in place of " + ", ".join(f"`{name}`" for name in step.in_place_of)
+        return text
 
     def _link(self, number: int) -> str:
         return f"[#{number}]({self._url}/issues/{number})" if self._url else f"#{number}"
