@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from triage.search.terms import terms
-from triage.text.cleaning import clean, is_error, prose_and_code, shorten, split_title, visible
+from triage.text.cleaning import clean, is_error, prose_and_code, split_title, visible
 
 PIECES = [
     "<!--",
@@ -125,26 +125,6 @@ def test_error_lines(line):
     assert is_error(line)
 
 
-def test_a_long_log_keeps_its_errors_and_both_ends():
-    noise = "".join(f"DEBUG step {step}\n" for step in range(2000))
-    short = shorten(f"I ran the build.\n{noise}fatal: disk is full\n{noise}Any ideas?", 500)
-    assert short.startswith("I ran the build.")
-    assert "\nfatal: disk is full\n" in short
-    assert short.endswith("Any ideas?")
-
-
-def test_an_error_deep_in_one_long_line_is_kept():
-    assert "OSError: no route" in shorten("x " * 5000 + "OSError: no route " + "y " * 5000, 1000)
-
-
-@given(MARKUP, st.integers(1, 40), st.integers(0, 600))
-def test_shorten_keeps_to_its_limit(text, repeats, limit):
-    text = "".join(f"{text}{at}\n" for at in range(repeats))
-    short = shorten(text, limit)
-    assert len(short) <= limit
-    assert short == text or len(text) > limit
-
-
 @pytest.mark.parametrize(
     ("one", "other"),
     [
@@ -192,6 +172,6 @@ def test_split_title(title, parts):
 def test_hostile_bodies_take_linear_time(unit):
     body = (unit * 65_536)[:65_535] + "!"
     started = time.process_time()
-    for function in (clean, terms, split_title, prose_and_code, lambda text: shorten(text, 2000)):
+    for function in (clean, terms, split_title, prose_and_code):
         function(body)
     assert time.process_time() - started < 1

@@ -1,4 +1,9 @@
-"""Issue text made fit to read and to search. The text is hostile, so every pattern is linear."""
+"""Reduces an issue's text to the words that a reader sees, for search and for checking quotes.
+
+`clean` scans lines itself, and does not use the reader in `text.markdown`. It runs over every issue of a
+tracker, and that reader takes about seven times as long; its parser alone takes three times. The two share
+`text.inline`, so they agree on what a paragraph shows. The text is hostile, so every pattern is linear.
+"""
 
 from __future__ import annotations
 
@@ -42,12 +47,11 @@ _TYPE_NAME = re.compile(
     r"|request|issue|rfc|fr)(?:[ -](?:report|request))?\W*",
     re.IGNORECASE,
 )
-GAP = "[...]"
-_LONGEST_ERROR = 300
+GAP = "[...]"  # stands for text that is left out
 
 
 def printable(text: str) -> str:
-    """The text with plain line ends, and no colour codes, invisible or control characters."""
+    """Returns the text with plain line ends, and no colour codes, invisible or control characters."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
@@ -63,7 +67,7 @@ def printable(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """Only what a reader sees of a title or a line: no HTML comments, no invisible or control characters."""
+    """Returns what a reader sees of a title or a line: no HTML comments, invisible or control characters."""
     text = printable(text)
     if "<!--" not in text:
         return text
@@ -71,26 +75,27 @@ def visible(text: str) -> str:
     while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start + 2)) >= 0:
         kept.append(text[position:start])
         position = end + 3
-    # A comment that is never closed hides the rest only if it starts a line.
-    kept.append(re.split(r"(?m)^ {0,3}<!--", text[position:])[0] if start >= 0 else text[position:])
+    rest = text[position:]
+    # A comment that never ends hides the rest only if it starts a line.
+    kept.append(re.split(r"(?m)^ {0,3}<!--", rest)[0])
     return "".join(kept).replace("<!--", "<! --")
 
 
 def clean(body: str) -> str:
-    """The visible body less what forms add: headings, checklists, empty answers and attachments."""
+    """Returns the visible body less what forms add: headings, checklists, empty answers and attachments."""
     kept = [""]
     for line, is_code in _shown_lines(printable(body)):
-        if line:
-            if is_code or line[0].isalpha() or not (_FILLER.fullmatch(line) or _is_form_heading(line)):
-                kept.append(line)
-        elif kept[-1]:
+        if not line:
+            if kept[-1]:
+                kept.append("")
+        elif is_code or line[0].isalpha() or not (_FILLER.fullmatch(line) or _is_form_heading(line)):
             kept.append(line)
     # Comments in code stay, in a spelling that `visible` leaves alone.
     return "\n".join(kept).strip("\n").replace("<!--", "<! --")
 
 
 def is_bold_sentence(line: str) -> bool:
-    """Whether a bold line is a statement that its writer stresses, and so no heading."""
+    """Returns whether a bold line is a statement that its writer stresses, and so no heading."""
     return _BOLD_SENTENCE.fullmatch(line) is not None
 
 
@@ -101,48 +106,57 @@ def _is_form_heading(line: str) -> bool:
 
 
 def _shown_lines(text: str) -> Iterator[tuple[str, bool]]:
-    """Each line as GitHub shows it, and whether it is fenced or indented code."""
+    """Yields each line as GitHub shows it, and whether it is fenced or indented code."""
     labels = {label_key(label) for label in _DEFINITION.findall(text)} if "]:" in text else set()
-    lines, at = text.split("\n"), 0
-    fence = last_prose = ""
+    lines = text.split("\n")
+    at = 0
+    last_prose = ""
     in_paragraph = False
     while at < len(lines):
         line = lines[at].rstrip()
-        at += 1
-        if fence:
-            if line.endswith(fence):
-                fence = ""
-            yield line, True
-        elif not line or (("```" in line or "~~~" in line) and (fence := _opening_fence(line))):
+        end = at + 1
+        if not line:
             in_paragraph = False
-            yield line, True
+            yield line, False
+        elif block := _fenced_block(lines, at):
+            in_paragraph = False
+            end = at + len(block)
+            for code in block:
+                yield code, True
         elif not in_paragraph and line[0] in " \t" and _is_indented_code(line, last_prose):
             yield line, True
         elif not (labels and _DEFINITION.match(line)):
-            in_paragraph, last_prose = line[0] != "#", line
+            in_paragraph = line[0] != "#"
+            last_prose = line
+            # Most lines hide nothing, and looking for single characters is far faster than the pattern.
             if "<" in line or (("]" in line or ";" in line or "/" in line) and _MAY_HIDE.search(line)):
-                start, at = at - 1, _end_of_paragraph(lines, at - 1)
-                is_comment = line.lstrip().startswith("<!--")
-                source = "\n".join(lines[start:at])
-                paragraph = shown(source, _file_name, labels, is_html=is_comment)
-                for line in (printable(paragraph) if "&" in source else paragraph).split("\n"):
-                    yield line.rstrip(), False
+                end = _end_of_paragraph(lines, at)
+                for prose_line in _shown_paragraph("\n".join(lines[at:end]), labels).split("\n"):
+                    yield prose_line.rstrip(), False
             else:
                 yield line, False
+        at = end
 
 
-def _file_name(kind: str, name: str, address: str) -> str:
+def _shown_paragraph(source: str, labels: set[str]) -> str:
+    paragraph = shown(source, _attachment_name, labels, is_html=source.lstrip().startswith("<!--"))
+    # An entity may have spelt an invisible character.
+    return printable(paragraph) if "&" in source else paragraph
+
+
+def _attachment_name(kind: str, name: str, address: str) -> str:
     return name if kind == "attachment" else ""
 
 
 def _is_indented_code(line: str, last_prose: str) -> bool:
+    """Returns whether the line is indented four spaces further than the prose or list item above it."""
     item = _LIST_ITEM.match(last_prose)
     margin = item.end() if item else len(last_prose) - len(last_prose.lstrip())
     return line.expandtabs(4).startswith(" " * (min(margin, 40) + 4))
 
 
 def _end_of_paragraph(lines: list[str], start: int) -> int:
-    """Where the paragraph ends. One that starts with HTML runs on for as long as a comment in it is open."""
+    """Returns where the paragraph ends. One that starts with HTML runs on while a comment in it is open."""
     first = lines[start].lstrip()
     in_comment = False
     for at in range(start, len(lines)):
@@ -154,23 +168,33 @@ def _end_of_paragraph(lines: list[str], start: int) -> int:
     return len(lines)
 
 
-def _opening_fence(line: str) -> str:
-    return found[1] if (found := _FENCE.match(line)) else ""
+def _fenced_block(lines: list[str], start: int) -> list[str]:
+    """Returns the lines of the code block whose fence is at `start`, fences included, or else none."""
+    first = lines[start]
+    if not ("```" in first or "~~~" in first) or not (opening := _FENCE.match(first)):
+        return []
+    fence = opening[1]
+    block = [first.rstrip()]
+    for at in range(start + 1, len(lines)):
+        line = lines[at].rstrip()
+        block.append(line)
+        if line.endswith(fence):
+            break
+    return block
 
 
 def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it belongs to a fenced code block."""
-    fence = ""
-    for line in text.split("\n"):
-        line = line.rstrip()
-        if fence:
-            if line.endswith(fence):
-                fence = ""
-            yield line, True
+    """Yields each line, and whether it belongs to a fenced code block."""
+    lines = text.split("\n")
+    at = 0
+    while at < len(lines):
+        if block := _fenced_block(lines, at):
+            for line in block:
+                yield line, True
+            at += len(block)
         else:
-            if "```" in line or "~~~" in line:
-                fence = _opening_fence(line)
-            yield line, bool(fence)
+            yield lines[at].rstrip(), False
+            at += 1
 
 
 def prose(text: str) -> str:
@@ -179,21 +203,30 @@ def prose(text: str) -> str:
 
 @lru_cache(maxsize=4)
 def prose_and_code(text: str) -> tuple[str, str]:
-    """The sentences and error messages, and then the rest, each on one line."""
+    """Returns the sentences and error messages, and then the rest, each on one line."""
     said: list[str] = []
     code: list[str] = []
     for line, is_code in marked_lines(text):
-        (code if is_code and not is_error(line) else said).append(line)
+        if is_code and not is_error(line):
+            code.append(line)
+        else:
+            said.append(line)
     return " ".join(said), " ".join(code)
 
 
 def is_error(line: str) -> bool:
-    """Whether the line reads like a program's error message."""
+    """Returns whether the line reads like a program's error message."""
     return _ERROR.search(line) is not None
 
 
+def error_start(line: str) -> int | None:
+    """Returns where the words are that make the line an error message, or None if it is not one."""
+    found = _ERROR.search(line)
+    return found.start() if found else None
+
+
 def split_title(title: str) -> tuple[str, str]:
-    """A leading tag, such as "[Bug]:" or "docs:", and the rest of the visible title."""
+    """Returns a leading tag, such as "[Bug]:" or "docs:", and the rest of the visible title."""
     title = visible(title).strip()
     match = _TITLE_PREFIX.match(title)
     if match and (rest := title[match.end() :].strip()):
@@ -202,36 +235,5 @@ def split_title(title: str) -> tuple[str, str]:
 
 
 def names_a_type(prefix: str) -> bool:
+    """Returns whether a title's tag gives only the type of issue, as "[Bug]" does."""
     return _TYPE_NAME.fullmatch(prefix) is not None
-
-
-def shorten(text: str, limit: int) -> str:
-    """At most `limit` characters: the start, the error lines from the middle, and the end."""
-    if len(text) <= limit:
-        return text
-    if limit < 100:
-        return text[: max(limit, 0)]
-    start, tail = limit * 2 // 5, text[-(limit // 8) :]
-    room = limit - start - len(tail) - 2 * (len(GAP) + 2)
-    # From the start of a line, so that an error which straddles the cut is kept whole.
-    middle = text[text.rfind("\n", 0, start) + 1 :].split("\n")
-    lines = dict.fromkeys(_around_error(line.strip(), room - 1) for line in middle)
-    errors = [line for line in lines if line and line not in tail]
-    # The first errors tell the cause and the last the outcome, so take from both ends in turn.
-    chosen = []
-    for at in sorted(range(len(errors)), key=lambda at: min(at, len(errors) - 1 - at)):
-        if len(errors[at]) < room:
-            room -= len(errors[at]) + 1
-            chosen.append(at)
-    head = text[: start + room]
-    kept = [errors[at] for at in sorted(chosen) if errors[at] not in head]
-    return "\n".join([head, GAP, *kept, GAP, tail] if kept else [head, GAP, tail])
-
-
-def _around_error(line: str, room: int) -> str:
-    """The part of the line around its error message, or nothing if it has none."""
-    if not (match := _ERROR.search(line)):
-        return ""
-    width = min(room, _LONGEST_ERROR)
-    start = max(0, min(match.start() - width // 4, len(line) - width))
-    return line[start : start + width]

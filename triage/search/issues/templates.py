@@ -1,4 +1,4 @@
-"""Template text: the lines and title prefixes that a tracker's reporters repeat because its forms do.
+"""Removes template text: the lines and title prefixes that reporters repeat because the tracker's forms do.
 
 Only earlier issues count, so an issue's own words stay the same as the tracker grows.
 """
@@ -21,42 +21,52 @@ if TYPE_CHECKING:
 
 _Order = tuple[float, float]  # when an issue was created, and its number
 
-_FEWEST, _MOST = 3, 15  # recurrences that make template text, in a small tracker and in a large one
+_FEWEST = 3  # earlier issues with a line make it template text in a small tracker
+_MOST = 15  # and this many in a large one
 _HEADING = re.compile(r"^(?:#{1,6} |\*\*).*", re.MULTILINE)
 
 cleaned = lru_cache(maxsize=64)(clean)  # a replay previews, reads and indexes each body in quick succession
 
 
 class Templates:
-    """Remembers its answers. The index replaces it when an issue leaves, or enters before `reach`."""
+    """Finds an issue's own title and words, and caches them.
+
+    The index replaces this object when an issue leaves, or enters before `reach`, as the cache is then stale.
+    """
 
     def __init__(self, index: IssueIndex) -> None:
         self._index = index
-        self.reach: _Order = -math.inf, 0  # of the latest issue that anything remembered rests on
+        self.reach: _Order = -math.inf, 0  # of the latest issue that anything cached depends on
         self._words: dict[tuple[_Order, str], str] = {}
         self._titles: dict[tuple[_Order, str], str] = {}
         self._first_slots: dict[str, list[int]] = {}
 
     def own_words(self, issue: Issue) -> str:
-        key = self._asked_about(issue), issue.body
+        """Returns the cleaned body without its template lines."""
+        key = self._extend_reach(issue), issue.body
         if key not in self._words:
             self._words[key] = self._find_words(issue)
         return self._words[key]
 
     def own_title(self, issue: Issue) -> str:
-        key = self._asked_about(issue), issue.title
+        """Returns the title without a prefix that names a type or that many issues have."""
+        key = self._extend_reach(issue), issue.title
         if key not in self._titles:
             self._titles[key] = self._find_title(issue)
         return self._titles[key]
 
     def preview(self, issue: Issue) -> tuple[str, str]:
-        """Its own title and words so far. They are not remembered, as issues before it are still to come."""
+        """Returns its own title and words without caching them, as earlier issues are still to be added."""
         return self._find_title(issue), self._find_words(issue)
 
     def _find_words(self, issue: Issue) -> str:
-        lines = marked_lines(cleaned(issue.body))
-        kept = [line for line, is_code in lines if is_code or not self._is_template(line, issue)]
-        return "\n".join(line for at, line in enumerate(kept) if line or (at and kept[at - 1])).strip("\n")
+        kept: list[str] = []
+        for line, is_code in marked_lines(cleaned(issue.body)):
+            if not is_code and self._is_template(line, issue):
+                continue
+            if line or (kept and kept[-1]):  # one blank line is enough
+                kept.append(line)
+        return "\n".join(kept).strip("\n")
 
     def _find_title(self, issue: Issue) -> str:
         prefix, rest = split_title(issue.title)
@@ -64,7 +74,8 @@ class Templates:
             return rest
         return f"{prefix} {rest}"
 
-    def _asked_about(self, issue: Issue) -> _Order:
+    def _extend_reach(self, issue: Issue) -> _Order:
+        """Notes that the cache now depends on the issues before this one, and returns its order."""
         order = _order(issue)
         self.reach = max(self.reach, order)
         return order
@@ -79,7 +90,7 @@ class Templates:
         return not _share_a_subject(tuple(self._index.at(slot).title for slot in slots))
 
     def _recurrences(self, key: str, issue: Issue) -> list[int]:
-        """The first few issues that have `key` and came before this one, if they are enough to count."""
+        """Returns the first few earlier issues that have `key`, or none if they are too few to count."""
         index, order = self._index, _order(issue)
         slots = self._first_slots.get(key) or sorted(index.slots_with(key), key=index.order_at)[:_MOST]
         earlier = [slot for slot in slots if index.order_at(slot) < order]
@@ -92,6 +103,7 @@ class Templates:
 
 @lru_cache(maxsize=256)
 def _share_a_subject(titles: tuple[str, ...]) -> bool:
+    """Returns whether two thirds of the titles have a word in common."""
     words = [set(terms(split_title(title)[1])) for title in titles]
     subjects = Counter(term for title in words for term in title if len(term) > 3 or not term.isascii())
     return max(subjects.values(), default=0) >= len(titles) * 2 / 3
@@ -102,21 +114,23 @@ def _order(issue: Issue) -> _Order:
 
 
 def template_keys(title: str, cleaned_body: str) -> set[str]:
-    """The keys under which the index counts what may turn out to be template text."""
+    """Returns the keys under which the index counts what may turn out to be template text."""
     lines = marked_lines(cleaned_body)
     keys = {_line_key(line) for line, is_code in lines if not is_code and _could_be_template(line)}
     prefix, _ = split_title(title)
-    return keys | {_prefix_key(prefix)} if prefix else keys
+    if prefix:
+        keys.add(_prefix_key(prefix))
+    return keys
 
 
 def form_key(issue: Issue) -> int:
-    """The first heading tells which form the reporter chose. Zero for none."""
+    """Returns a number for the form that the reporter chose, told by the first heading. Zero for none."""
     heading = _HEADING.search(issue.body, 0, 2000)
     return zlib.crc32(heading[0].strip().encode(errors="replace")) if heading else 0
 
 
 def _could_be_template(line: str) -> bool:
-    """A short answer, such as "Windows 11", is the reporter's own however many give it."""
+    """Returns whether the line is long or asks something. "Windows 11" is an answer, however many give it."""
     return len(line) > (24 if line.isascii() else 8) or line.endswith((":", "?", "*", "：", "？", "。"))
 
 
