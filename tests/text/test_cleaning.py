@@ -42,7 +42,7 @@ MARKUP = st.lists(st.sampled_from([*PIECES, "<img>", "<details>"]) | st.text(max
         ("a\u202eb\U000e0041c\ufe0f\ud800", "abc"),
     ],
 )
-def test_visible(text, expected):
+def test_comments_and_invisible_characters_are_not_visible(text, expected):
     assert visible(text) == expected
 
 
@@ -121,7 +121,7 @@ def test_error_lines_count_as_prose():
 @pytest.mark.parametrize(
     "line", ["KeyError", "error[E0308]: types", "npm ERR! 404", "Ошибка: нет файла", "连接失败"]
 )
-def test_error_lines(line):
+def test_an_error_message_is_recognised(line):
     assert is_error(line)
 
 
@@ -157,7 +157,7 @@ def test_a_term_is_never_empty_or_spaced(text):
         ("[Bug]", ("", "[Bug]")),
     ],
 )
-def test_split_title(title, parts):
+def test_a_title_is_split_after_its_tag(title, parts):
     assert split_title(title) == parts
 
 

@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from triage.rules.quotes import is_quoted
 from triage.text.cleaning import clean
-from triage.text.markdown import adds_content, asks_to_reopen, denies_duplicate, for_the_model, spoken
+from triage.text.markdown import adds_content, asks_to_reopen, denies_duplicate, for_the_model
+from triage.text.markdown.lines import read_lines
+from triage.text.markdown.own_lines import own_lines
 
 UPLOAD = "https://github.com/user-attachments/assets/0a1b"
 FORM = """### Checks
@@ -109,7 +111,7 @@ def test_the_reporters_structure_stays(body):
         ("    <!-- open\n\nafter", "```\n<!-- open\n```\n\nafter"),
     ],
 )
-def test_other_markup(body, expected):
+def test_uploads_tables_and_indented_code_are_rewritten_plainly(body, expected):
     assert for_the_model(body, 4000) == expected
 
 
@@ -145,9 +147,9 @@ def test_boilerplate_goes_unless_it_asks_or_answers():
     ],
 )
 def test_hidden_text_stays_out(hidden):
-    for text in (for_the_model(f"Seen.\n\n{hidden}", 4000), spoken(f"Seen.\n\n{hidden}")):
-        assert text.startswith("Seen.")
-        assert "SECRET" not in text and "&#" not in text and text.isascii()
+    text = for_the_model(f"Seen.\n\n{hidden}", 4000)
+    assert text.startswith("Seen.")
+    assert "SECRET" not in text and "&#" not in text and text.isascii()
 
 
 @pytest.mark.parametrize("fence", ["```\n", ""])
@@ -178,8 +180,8 @@ def test_the_limit_holds(text, repeats, limit):
 
 @pytest.mark.parametrize("unit", ["- a\n", "> a\nb\n", "[a\n", "|a|\n|-|\n"])
 def test_parsing_stops_at_a_marked_gap(unit):
-    text = spoken("First words.\n\n" + unit * (65_000 // len(unit)) + "\n\nLast words.")
-    assert text.startswith("First words.") and text.endswith("[...]")
+    lines = read_lines("First words.\n\n" + unit * (65_000 // len(unit)) + "\n\nLast words.")
+    assert (lines[0].text, lines[-1].text) == ("First words.", "[...]")
 
 
 @pytest.mark.parametrize(
@@ -210,8 +212,9 @@ def test_what_the_model_reads_can_be_quoted_but_not_the_form(quote, counts):
         ("Here is what I wrote:\nMine.", "Here is what I wrote:\nMine."),
     ],
 )
-def test_spoken(text, expected):
-    assert spoken(text) == expected
+def test_own_prose_leaves_out_quotes_and_the_tail_of_an_email(text, expected):
+    lines = own_lines(read_lines(text))
+    assert "\n".join(line.text for line in lines if line.kind != "code") == expected
 
 
 @pytest.mark.parametrize(
@@ -300,5 +303,5 @@ def test_an_unchanged_body_adds_nothing(text):
         ("These are not duplicate keys", False),
     ],
 )
-def test_denies_duplicate(text, denies):
+def test_only_the_writers_own_claim_denies_a_duplicate(text, denies):
     assert denies_duplicate(text) == denies

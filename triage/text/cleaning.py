@@ -118,7 +118,7 @@ def _shown_lines(text: str) -> Iterator[tuple[str, bool]]:
         if not line:
             in_paragraph = False
             yield line, False
-        elif block := _fenced_block(lines, at):
+        elif ("```" in line or "~~~" in line) and (block := _fenced_block(lines, at)):
             in_paragraph = False
             end = at + len(block)
             for code in block:
@@ -170,11 +170,10 @@ def _end_of_paragraph(lines: list[str], start: int) -> int:
 
 def _fenced_block(lines: list[str], start: int) -> list[str]:
     """Returns the lines of the code block whose fence is at `start`, fences included, or else none."""
-    first = lines[start]
-    if not ("```" in first or "~~~" in first) or not (opening := _FENCE.match(first)):
+    if not (opening := _FENCE.match(lines[start])):
         return []
     fence = opening[1]
-    block = [first.rstrip()]
+    block = [lines[start].rstrip()]
     for at in range(start + 1, len(lines)):
         line = lines[at].rstrip()
         block.append(line)
@@ -188,12 +187,14 @@ def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
     lines = text.split("\n")
     at = 0
     while at < len(lines):
-        if block := _fenced_block(lines, at):
-            for line in block:
-                yield line, True
+        line = lines[at]
+        # Looking for the marks first is far faster than trying the pattern on each line.
+        if ("```" in line or "~~~" in line) and (block := _fenced_block(lines, at)):
+            for code in block:
+                yield code, True
             at += len(block)
         else:
-            yield lines[at].rstrip(), False
+            yield line.rstrip(), False
             at += 1
 
 

@@ -1,4 +1,4 @@
-"""A report, before it is rendered for the job summary or the terminal. A plain string is never markup."""
+"""Defines the parts of a report, for the job summary or the terminal. A plain string is never markup."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Details:
-    """Folded away in the job summary."""
+    """Named facts under a title. The job summary folds them away."""
 
     title: str
     facts: Sequence[tuple[str, Sequence[Line]]]
@@ -57,16 +57,23 @@ def spans(line: Line) -> Sequence[Span]:
 
 
 def with_code(message: str) -> list[Span]:
-    """For the action's own messages, which put names in backticks."""
+    """Returns one of the action's own messages as spans, with what is in backticks as code."""
     return [Code(part) if place % 2 else part for place, part in enumerate(message.split("`"))]
 
 
 def joined(items: Sequence[Span], separator: str = " ") -> list[Span]:
-    return [span for item in items for span in (separator, item)][1:]
+    """Returns the items with the separator between them."""
+    line: list[Span] = []
+    for item in items:
+        if line:
+            line.append(separator)
+        line.append(item)
+    return line
 
 
 def issue_link(repository: Repository, number: int, title: str = "") -> Link:
-    return Link(f"#{number} {title}".strip(), repository.url and f"{repository.url}/issues/{number}")
+    url = f"{repository.url}/issues/{number}" if repository.url else None
+    return Link(f"#{number} {title}".strip(), url)
 
 
 def percent(part: float, whole: float) -> str:

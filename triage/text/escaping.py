@@ -15,20 +15,22 @@ def plural(count: int, noun: str) -> str:
 
 
 def one_line(text: str, limit: int = 1500) -> str:
+    """Returns the text on one line of at most `limit` characters, without invisible ones."""
     shown = visible(text.replace("<!--", "<!\u2010-"))  # people should see a comment that the model did not
     flat = re.sub(r"\s+", " ", shown)
     return flat if len(flat) <= limit else flat[: limit - 1] + "…"
 
 
 def defang(text: str) -> str:
+    """Returns the text so that it looks the same, but makes no mention, link, reference or emoji."""
     return _LIVE.sub(lambda found: found[0] + _JOINER, text)
 
 
 def no_commands(output: str) -> str:
-    """The runner obeys `::name` at the start of a line, and `##[name]` anywhere."""
+    """Breaks up workflow commands: the runner obeys `::name` at a line's start, and `##[name]` anywhere."""
     return re.sub(r"^([^\S\n]*):(?=:)", r"\1: ", output.replace("##[", "## ["), flags=re.MULTILINE)
 
 
 def safe_json(value: Any) -> str:
-    """One line of ASCII that is inert in a log, and inside single quotes in a shell."""
+    """Returns JSON as one line of ASCII that is inert in a log, and inside single quotes in a shell."""
     return re.sub(r"['`$]|#(?=#\[)", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value))

@@ -24,49 +24,52 @@ _TONES = {"error": ("Error: ", "bold red"), "warning": ("Warning: ", "yellow"), 
 
 
 def show(blocks: Sequence[Block], hide: Callable[[str], str], stderr: bool = False) -> None:
+    """Prints the blocks. `hide` takes secrets out of a text."""
     console = Console(stderr=stderr, highlight=False)
     if not console.is_terminal:
         console.width = max(console.width, 120)
-
-    def line(parts: Line) -> Text:
-        text = Text(overflow="fold")
-        for part in spans(parts):
-            words = one_line(hide(part if isinstance(part, str) else part.text))
-            style = (
-                Style(link=part.url) if isinstance(part, Link) else "cyan" if isinstance(part, Code) else ""
-            )
-            text.append(words, style)
-        return text
-
-    def block(item: Block) -> RenderableType:
-        if isinstance(item, Heading):
-            return Text.assemble(line(item.text), style="bold")
-        if isinstance(item, Paragraph):
-            return Text.assemble(_TONES[item.tone], line(item.line))
-        if isinstance(item, Details):
-            facts = Grid.grid(padding=(0, 2))
-            for name, lines in item.facts:
-                facts.add_row(Text(name, "dim"), Group(*map(line, lines)))
-            return Group(
-                Text.assemble(line(item.title), style="bold"), Padding(facts, (0, 0, 0, 2), expand=False)
-            )
-        table = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for column in item.columns:
-            table.add_column(line(column), overflow="fold")
-        for row in item.rows:
-            table.add_row(*map(line, row))
-        return table
-
-    for item in blocks:
+    for block in blocks:
         with console.capture() as captured:
-            console.print(block(item))
+            console.print(_block(block, hide))
         lines = (text.rstrip() for text in captured.get().split("\n"))
         console.file.write(no_commands("\n".join(lines)) + "\n")
     console.file.flush()
 
 
+def _block(block: Block, hide: Callable[[str], str]) -> RenderableType:
+    if isinstance(block, Heading):
+        return Text.assemble(_line(block.text, hide), style="bold")
+    if isinstance(block, Paragraph):
+        return Text.assemble(_TONES[block.tone], _line(block.line, hide))
+    if isinstance(block, Details):
+        facts = Grid.grid(padding=(0, 2))
+        for name, lines in block.facts:
+            facts.add_row(Text(name, "dim"), Group(*(_line(line, hide) for line in lines)))
+        title = Text.assemble(_line(block.title, hide), style="bold")
+        return Group(title, Padding(facts, (0, 0, 0, 2), expand=False))
+    table = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in block.columns:
+        table.add_column(_line(column, hide), overflow="fold")
+    for row in block.rows:
+        table.add_row(*(_line(cell, hide) for cell in row))
+    return table
+
+
+def _line(line: Line, hide: Callable[[str], str]) -> Text:
+    text = Text(overflow="fold")
+    for span in spans(line):
+        words = one_line(hide(span if isinstance(span, str) else span.text))
+        if isinstance(span, Link):
+            text.append(words, Style(link=span.url))
+        elif isinstance(span, Code):
+            text.append(words, "cyan")
+        else:
+            text.append(words)
+    return text
+
+
 class ProgressBars:
-    """On standard error, and only in a terminal. A bar appears when its work first reports."""
+    """Draws bars on standard error, if it is a terminal. A bar appears when its work first reports."""
 
     def __init__(self) -> None:
         self._console = Console(stderr=True)
@@ -84,7 +87,8 @@ class ProgressBars:
 
             self._bars = self._bars or Progress(console=self._console, transient=True, redirect_stdout=False)
             self._bars.start()
-            task = self._bars.add_task(what) if task is None else task
+            if task is None:
+                task = self._bars.add_task(what)
             self._bars.update(task, completed=done, total=total)
 
         try:

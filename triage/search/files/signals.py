@@ -114,7 +114,9 @@ class FileSignals:
         # Among few fixes even the most alike is likely to be about something else.
         trust = min(1, math.sqrt(np.count_nonzero(fixed_before(index, issue, now)) / _LONG_HISTORY))
         signals |= {name: trust * signals[name] for name in ("votes", "folder_votes")}
-        return FileCandidates(files, signals, areas=self._areas[files], fixed_by=fixed_by[files], precedents=len(precedents))
+        return FileCandidates(
+            files, signals, areas=self._areas[files], fixed_by=fixed_by[files], precedents=len(precedents)
+        )
 
     def _mentioned(self, text: str) -> dict[str, Floats]:
         """Returns, for each kind of mention, how clearly the text points at each file."""

@@ -1,7 +1,7 @@
-"""Reports and comments read as Markdown. Search needs only the bare words, which `core.text` gives faster."""
+"""Reads issues, comments and plans as Markdown. Search needs only bare words, and uses `text.cleaning`."""
 
-from triage.text.markdown.novelty import adds_content
-from triage.text.markdown.report import for_the_model
-from triage.text.markdown.speech import asks_to_reopen, denies_duplicate, spoken
+from triage.text.markdown.model_text import for_the_model
+from triage.text.markdown.new_content import adds_content
+from triage.text.markdown.objections import asks_to_reopen, denies_duplicate
 
-__all__ = ["adds_content", "asks_to_reopen", "denies_duplicate", "for_the_model", "spoken"]
+__all__ = ["adds_content", "asks_to_reopen", "denies_duplicate", "for_the_model"]

@@ -1,4 +1,4 @@
-"""Pieces of lines written out as Markdown, with a mark wherever some are left out."""
+"""Writes pieces of lines out as Markdown, with a mark wherever some are left out."""
 
 from __future__ import annotations
 
@@ -14,25 +14,29 @@ _BACKTICKS = re.compile(r"\s*(`{3,})")
 
 @dataclass(frozen=True, slots=True)
 class Piece:
+    """A line or a part of one: the unit that is kept or left out."""
+
     line: Line
     text: str
     continues: bool = False  # the piece before it is of the same line
 
 
 def fences_for(pieces: Sequence[Piece | None]) -> dict[int, str]:
-    """For each block of code, a fence that nothing in it can close."""
+    """Returns, for each block of code, a fence that is longer than any inside it."""
     fences: dict[int, str] = {}
     for piece in pieces:
         if piece and piece.line.kind == "code":
+            fence = fences.setdefault(piece.line.block, "```")
             inner = _BACKTICKS.match(piece.text)
-            fences[piece.line.block] = max(
-                fences.get(piece.line.block, "```"), f"{inner[1]}`" if inner else ""
-            )
+            if inner and len(inner[1]) >= len(fence):
+                fences[piece.line.block] = inner[1] + "`"
     return fences
 
 
 def separator(pieces: Sequence[Piece | None], at: int) -> str:
-    before, piece = pieces[at - 1] if at else None, pieces[at]
+    """Returns the line ends that go before the piece at `at`."""
+    before = pieces[at - 1] if at else None
+    piece = pieces[at]
     if before is None or piece is None:
         return "\n"
     if piece.continues:
@@ -41,7 +45,7 @@ def separator(pieces: Sequence[Piece | None], at: int) -> str:
 
 
 def write(pieces: Sequence[Piece | None]) -> str:
-    """The text, with one mark for each run of pieces that is left out."""
+    """Returns the Markdown. None stands for a piece that is left out, and each run of them gets one mark."""
     fences = fences_for(pieces)
     parts: list[str] = []
     last = None

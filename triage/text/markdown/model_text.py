@@ -1,4 +1,4 @@
-"""The report as the model reads it: its structure and its answers, without what a form left behind."""
+"""Prepares an issue's body for the model: its structure and its answers, without a form's boilerplate."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from triage.text.cleaning import is_error
-from triage.text.markdown.fit import fit
 from triage.text.markdown.lines import BOLD, Line, read_lines
+from triage.text.markdown.shortening import fit
 
 _FORM_LEVEL = 3  # issue forms ask in headings of this level
-_PLAIN_QUESTION = BOLD + 1
-_SHORT_ANSWER, _LONGEST_CHOICE, _LONGEST_LABEL = 30, 120, 60
+_PLAIN_QUESTION = BOLD + 1  # the level of a form's question that is neither a heading nor bold
+_SHORT_ANSWER = 30  # bytes
+_LONGEST_CHOICE = 120
+_LONGEST_LABEL = 60
 _NO_ANSWER = ("_No response_", "*No response*")
 _ASKS = ("?", ":", "？", "：")
 _STOPS = (".", "!", "。", "！")
@@ -27,26 +29,30 @@ _INSTRUCTION = re.compile(
 
 
 def for_the_model(body: str, limit: int, is_template: Callable[[str], bool] = lambda line: False) -> str:
-    """The report with its structure, in at most `limit` bytes of UTF-8.
+    """Returns the body with its structure, in at most `limit` bytes of UTF-8.
 
     `is_template` tells a form's boilerplate. It is given lines as `clean` has them, list marks included.
     """
     lines = read_lines(body)
     levels = Counter(line.level for line in lines)
     kept: list[Line] = []
-    below = 0  # the level of the heading that follows, if one does
+    next_level = 0  # of the kept heading that follows, if one does
+    # From the end, because a heading with no text of its own stays if a subsection of it does.
     for heading, answer in reversed(list(_sections(lines))):
         own = _without_boilerplate(heading, answer, is_template)
-        if heading and not own and below <= heading.level:
+        if heading and not own and next_level <= heading.level:
             is_form = levels[heading.level] > 1 and _reads_as_question(heading)
             if answer or is_form or is_template(heading.lead + heading.text):
                 continue
-        kept += reversed([heading, *own] if heading else own)
-        below = heading.level if heading else 0
+        kept += reversed(own)
+        if heading:
+            kept.append(heading)
+        next_level = heading.level if heading else 0
     return fit(kept[::-1], limit)
 
 
 def _sections(lines: list[Line]) -> Iterator[tuple[Line | None, list[Line]]]:
+    """Yields each heading with the lines under it, starting with the lines that are under none."""
     heading = None
     answer: list[Line] = []
     for line in lines:
@@ -59,7 +65,7 @@ def _sections(lines: list[Line]) -> Iterator[tuple[Line | None, list[Line]]]:
 
 
 def _reads_as_question(heading: Line) -> bool:
-    """A heading with nothing under it may also be all that its writer had to say."""
+    """Returns whether a heading is like a form's question, and not a statement that its writer made large."""
     text = heading.text.strip("*")
     return text.endswith(_ASKS) or (len(text.split()) <= 5 and not is_error(text))
 
@@ -67,6 +73,7 @@ def _reads_as_question(heading: Line) -> bool:
 def _without_boilerplate(
     heading: Line | None, answer: list[Line], is_template: Callable[[str], bool]
 ) -> list[Line]:
+    """Returns a section's lines less the form's own. A question stays, as a heading, if it is answered."""
     is_choice = heading is not None and heading.level == _FORM_LEVEL and len(answer) == 1
     kept: list[Line] = []
     question = None  # waits for an answer
@@ -84,24 +91,29 @@ def _without_boilerplate(
             if text.endswith(_ASKS) or (not (heading or question) and _is_label(line)):
                 question = replace(line, kind="heading", level=_PLAIN_QUESTION)
                 continue
-            if not _is_short_answer(line, is_choice, is_first=line is answer[0] or question is not None):
+            is_first = line is answer[0] or question is not None
+            if not _is_short_answer(line, is_choice=is_choice, is_first=is_first):
                 continue
-        kept += [question, line] if question else [line]
+        if question:
+            kept.append(question)
+        kept.append(line)
         question = None
     return kept
 
 
 def _is_boilerplate(line: Line, is_template: Callable[[str], bool]) -> bool:
-    return any(map(is_template, {line.source, line.lead + line.text, line.text} - {""}))
+    spellings = {line.source, line.lead + line.text, line.text}
+    return any(is_template(spelling) for spelling in spellings if spelling)
 
 
 def _is_label(line: Line) -> bool:
+    """Returns whether the line is like the name of a form's field, such as "Steps to reproduce"."""
     text = line.text
     return not (line.lead or len(text) > _LONGEST_LABEL or text.endswith(_STOPS) or _FIELD.fullmatch(text))
 
 
-def _is_short_answer(line: Line, is_choice: bool, is_first: bool) -> bool:
-    """Many reporters give the same version or pick the same option, and it is their answer all the same."""
+def _is_short_answer(line: Line, *, is_choice: bool, is_first: bool) -> bool:
+    """Returns whether a line that many issues share is still an answer, such as a version or an option."""
     if len(line.text) > _LONGEST_CHOICE or _INSTRUCTION.match(line.text):
         return False
     is_short = is_first and not line.lead and len(line.text.encode()) <= _SHORT_ANSWER

@@ -1,4 +1,4 @@
-"""Whether an edit or a comment gives something new to judge."""
+"""Decides whether an edit or a comment gives something new to judge."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from itertools import groupby
 
 from triage.text.cleaning import is_error
 from triage.text.markdown.lines import UNSPACED, Line, read_lines
-from triage.text.markdown.speech import own_lines
+from triage.text.markdown.own_lines import own_lines
 
 _PHRASE = 3  # words in a row: fewer are a correction, and as many seen before are a repeat
 _SENTENCE = 3  # words that carry meaning
@@ -36,7 +36,7 @@ _CHATTER = re.compile(
 
 
 def adds_content(before: str, after: str) -> bool:
-    """Whether `after` has a sentence, a block of code, an error or an attachment that `before` lacks."""
+    """Returns whether `after` has a sentence, code, an error or an attachment that `before` lacks."""
     old, new = read_lines(before), [line for line in own_lines(read_lines(after)) if not line.level]
     if _uploads(new) - _uploads(old):
         return True
@@ -70,7 +70,7 @@ def _uploads(lines: list[Line]) -> set[str]:
 
 
 def _words(text: str) -> list[str]:
-    """In a script without spaces, each character. A box reads the same ticked or not."""
+    """Returns the words, or the characters of a script without spaces. A tick in a box is no word."""
     text = text.casefold().removeprefix("[x]").replace("_no response_", "")
     return _WORD.findall(_MENTION.sub("", text))
 
@@ -80,14 +80,14 @@ def _joined(words: list[str]) -> str:
 
 
 def _near(word: str) -> list[str]:
-    """Two spellings that are one slip apart share one of these."""
+    """Returns the word and its forms with a letter dropped. Spellings one slip apart share one of these."""
     if not (3 <= len(word) <= 20 and word.isalpha()):
         return []
     return [word, *(word[:at] + word[at + 1 :] for at in range(len(word)))]
 
 
 def _new_runs(words: list[str], phrases: set[tuple[str, ...]]) -> Iterator[list[str]]:
-    """The stretches of `words` that are part of no known phrase."""
+    """Yields the stretches of `words` that are part of no known phrase."""
     size = min(_PHRASE, len(words))
     starts = [at for at in range(len(words) - size + 1) if tuple(words[at : at + size]) in phrases]
     for start, end in zip([0, *(at + size for at in starts)], [*starts, len(words)], strict=True):
