@@ -11,11 +11,11 @@ from triage.model.repository import Form
 from triage.project.safe_yaml import load_yaml
 
 _FENCE = re.compile(r"^---[ \t\r]*$", re.MULTILINE)
-_NOTHING = ("", "~", "null")
+_YAML_NULLS = ("", "~", "null")
 
 
 def read_forms(files: Iterable[tuple[str, str]]) -> tuple[Form, ...]:
-    """From the names and texts of the files in a template folder."""
+    """Returns the forms among the files of a template folder, given each file's name and text."""
     forms = []
     for name, text in files:
         with suppress(FixInput):  # GitHub does not offer a broken template either
@@ -24,13 +24,13 @@ def read_forms(files: Iterable[tuple[str, str]]) -> tuple[Form, ...]:
 
 
 def _read(file: str, text: str) -> Form | None:
+    """Returns the file as a form, or None if it is something else."""
     path = PurePosixPath(file.lower())
     if path.suffix in (".yml", ".yaml") and path.stem != "config":
         header, _ = load_yaml(text, file, as_text=True)
         body = None
     elif path.suffix in (".md", ".markdown"):
-        parts = _FENCE.split(text, maxsplit=2)
-        front_matter, body = parts[1:] if len(parts) == 3 and not parts[0].strip() else ("", text)
+        front_matter, body = _split_front_matter(text)
         header = load_yaml(front_matter, file, as_text=True)[0] or {}
     else:
         return None
@@ -48,7 +48,16 @@ def _read(file: str, text: str) -> Form | None:
     )
 
 
+def _split_front_matter(text: str) -> tuple[str, str]:
+    """Returns a Markdown template's YAML header, which may be empty, and its body."""
+    parts = _FENCE.split(text, maxsplit=2)
+    if len(parts) == 3 and not parts[0].strip():
+        return parts[1], parts[2]
+    return "", text
+
+
 def _field_texts(fields: Any) -> Iterator[str]:
+    """Yields the headings, default values and options that a form's fields put in an issue."""
     for field in _items(fields):
         # A `markdown` element is shown on the form, and is not submitted.
         if not isinstance(field, dict) or field.get("type") == "markdown":
@@ -66,10 +75,11 @@ def _items(value: Any) -> list[Any]:
 
 
 def _text(value: Any) -> str:
-    return value.strip() if isinstance(value, str) and value not in _NOTHING else ""
+    return value.strip() if isinstance(value, str) and value not in _YAML_NULLS else ""
 
 
 def _names(value: Any) -> tuple[str, ...]:
+    """Returns the names in a list, or in a text with commas between them."""
     return _distinct(map(_text, _items(value) or _text(value).split(",")))
 
 

@@ -1,4 +1,4 @@
-"""All that the policy knows of the repository."""
+"""Joins a repository with its config, which is all that the rules know of it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -14,6 +14,8 @@ from triage.project.stored_dates import StoredDates
 
 @dataclass(frozen=True)
 class Project:
+    """A repository and its config. What follows from them is worked out on first use."""
+
     repository: Repository
     config: Config
 
@@ -32,11 +34,13 @@ class Project:
         for form in self.repository.forms:
             stamps += [("labeled", name) for name in form.labels]
             stamps += [("assigned", login) for login in form.assignees]
-            stamps += [("typed", form.native_type)] if form.native_type else []
+            if form.native_type:
+                stamps.append(("typed", form.native_type))
         return frozenset((kind, subject.casefold()) for kind, subject in stamps)
 
     @cached_property
     def form_text(self) -> frozenset[str]:
+        """The lines that the forms put in an issue's body."""
         return frozenset(line for form in self.repository.forms for line in form.text)
 
     @cached_property
@@ -48,7 +52,7 @@ class Project:
 
     @cached_property
     def mark_label(self) -> Label | None:
-        """None before the first run, or after something deleted it."""
+        """The `auto-triaged` label. None before the first run, or after something deleted it."""
         wanted = self.labels.mark.casefold()
         return next((label for label in self.repository.labels if label.name.casefold() == wanted), None)
 
@@ -60,7 +64,7 @@ class Project:
         return looks_automated(login) or login.casefold() in map(str.casefold, self.config.robots)
 
     def with_labels(self, archived: Collection[str] = (), uses: Mapping[str, int] | None = None) -> "Project":
-        """With what has been learned of its labels since it was read."""
+        """Returns a copy that knows which labels turned out to be archived, and how often some are used."""
         known = {label.name: label for label in self.repository.labels}
         known |= {name: replace(known.get(name, Label(name)), archived=True) for name in archived}
         known |= {name: replace(known[name], uses=count) for name, count in (uses or {}).items()}

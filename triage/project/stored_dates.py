@@ -12,17 +12,23 @@ _DIGEST = r"digest (\d{4}-\d\d-\d\dT\d\d:\d\d)Z(?:\+(\d{1,7})s)?"
 
 @dataclass(frozen=True)
 class StoredDates:
+    """The dates at the end of the description: `(since 2027-01-31, digest 2027-02-01T09:00Z+42s)`."""
+
     since: datetime | None = None  # the start, where the label had to be made again
     digest: datetime | None = None  # the issues opened before this have been in a digest
     sent: datetime | None = None  # when that digest went out
 
     @classmethod
     def read(cls, description: str) -> "StoredDates":
-        digest, found = _time(_DIGEST, description), re.search(_DIGEST, description)
-        late = timedelta(seconds=int(found[2])) if found and found[2] else None
-        return cls(_time(_SINCE, description), digest, digest + late if digest and late is not None else None)
+        digest = _time(_DIGEST, description)
+        sent = None
+        found = re.search(_DIGEST, description)
+        if digest and found and found[2]:
+            sent = digest + timedelta(seconds=int(found[2]))
+        return cls(since=_time(_SINCE, description), digest=digest, sent=sent)
 
     def written_into(self, description: str) -> str:
+        """Returns the description with these dates in place of any old ones, cut to GitHub's limit."""
         parts = [f"since {self.since:%Y-%m-%d}"] if self.since else []
         if self.digest:
             minute = self.digest.astimezone(UTC).replace(second=0, microsecond=0)

@@ -1,4 +1,4 @@
-"""What the action reads in its own workflow file: when it fires, and whether new issues get their own run."""
+"""Reads the action's own workflow file: when it is scheduled, and whether new issues get their own run."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ DAY = timedelta(days=1)
 
 @dataclass(frozen=True)
 class ScheduledRun:
-    """Set times, so that a run that starts late covers the same span as one on time."""
+    """When a run and the one before it were due. So a late run covers the same span as one on time."""
 
     previous: datetime
     at: datetime  # in the cron's own time zone
@@ -36,19 +36,31 @@ def runs_on_new_issues(workflow: str | None) -> bool:
 
 
 def last_scheduled_run(cron: str | None, workflow: str | None, now: datetime) -> ScheduledRun:
-    """The event names only the cron. Its time zone, and any other entries, are in the workflow."""
-    listed = _triggers(workflow).get("schedule")
-    entries = [entry for entry in listed if isinstance(entry, dict)] if isinstance(listed, list) else []
-    zones = {" ".join(str(entry.get("cron")).split()): _zone(entry.get("timezone")) for entry in entries}
+    """Returns when `cron` was last due, and when any of the workflow's crons was due before that.
+
+    The event names only the cron. Its time zone, and any other crons, are in the workflow.
+    """
+    zones = _zones_by_cron(workflow)
     cron = " ".join((cron or "").split())
-    for at in _firings(cron, zones.setdefault(cron, UTC), now):
-        earlier = [time for other, zone in zones.items() for time in _firings(other, zone, at) if time < at]
-        return ScheduledRun(max(earlier, default=at - DAY), at)
-    return ScheduledRun(now - DAY, now)
+    zones.setdefault(cron, UTC)
+    due = _last_two_times(cron, zones[cron], now)
+    if not due:
+        return ScheduledRun(previous=now - DAY, at=now)
+    at = due[0]
+    times = [time for other, zone in zones.items() for time in _last_two_times(other, zone, at)]
+    return ScheduledRun(previous=max((time for time in times if time < at), default=at - DAY), at=at)
 
 
-def _firings(cron: str, zone: tzinfo, until: datetime) -> list[datetime]:
-    """The last two, latest first."""
+def _zones_by_cron(workflow: str | None) -> dict[str, tzinfo]:
+    schedule = _triggers(workflow).get("schedule")
+    if not isinstance(schedule, list):
+        return {}
+    entries = [entry for entry in schedule if isinstance(entry, dict)]
+    return {" ".join(str(entry.get("cron")).split()): _zone(entry.get("timezone")) for entry in entries}
+
+
+def _last_two_times(cron: str, zone: tzinfo, until: datetime) -> list[datetime]:
+    """Returns the last two times that the cron was due, latest first, or none if it is invalid."""
     try:
         return list(islice(CronSim(cron, (until + timedelta(seconds=1)).astimezone(zone), reverse=True), 2))
     except CronSimError:
@@ -62,15 +74,16 @@ def _zone(name: object) -> tzinfo:
 
 
 def _triggers(workflow: str | None) -> dict[Any, Any]:
+    """Returns the events under `on`, each with its settings."""
     try:
         parsed, _ = load_yaml(workflow or "", "The workflow")
     except FixInput:
         return {}
-    given = (
-        parsed.get(True, parsed.get("on")) if isinstance(parsed, dict) else None
-    )  # YAML reads `on` as true
-    return (
-        given
-        if isinstance(given, dict)
-        else dict.fromkeys(map(str, given if isinstance(given, list) else [given]))
-    )
+    if not isinstance(parsed, dict):
+        return {}
+    events = parsed.get(True, parsed.get("on"))  # YAML reads `on` as true
+    if isinstance(events, dict):
+        return events
+    if not isinstance(events, list):
+        events = [events]
+    return dict.fromkeys(map(str, events))

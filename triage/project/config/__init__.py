@@ -1,19 +1,6 @@
-"""The team's policy, as written in `.github/triage.yml`."""
+"""The team's policy, as written in `.github/triage.yml`. Its keys are all in `keys`."""
 
-from triage.project.config.model import Config, config_schema
+from triage.project.config.keys import Comments, Config, Reply, config_schema
 from triage.project.config.parse import DEFAULT_PATH, MAX_BYTES, parse_config
-from triage.project.config.sections import Comments, Ignore, Labels, Reply, Team, Thresholds
 
-__all__ = [
-    "DEFAULT_PATH",
-    "MAX_BYTES",
-    "Comments",
-    "Config",
-    "Ignore",
-    "Labels",
-    "Reply",
-    "Team",
-    "Thresholds",
-    "config_schema",
-    "parse_config",
-]
+__all__ = ["DEFAULT_PATH", "MAX_BYTES", "Comments", "Config", "Reply", "config_schema", "parse_config"]

@@ -25,9 +25,10 @@ _ASSIGNABLE = [name for name in (*TYPES, *PRIORITIES) if name != "spam"]
 
 
 def unknown_key(key: str, known: Sequence[str]) -> PydanticCustomError:
-    close = difflib.get_close_matches(key[:100], known, n=1, cutoff=0.75)
+    """Returns the error for an unknown key, with the key that was probably meant or a list of all."""
+    similar = difflib.get_close_matches(key[:100], known, n=1, cutoff=0.75)
     listed = ", ".join(f"`{name}`" for name in known)
-    advice = f"Did you mean `{close[0]}`?" if close else f"The keys here are {listed}"
+    advice = f"Did you mean `{similar[0]}`?" if similar else f"The keys here are {listed}"
     return PydanticCustomError("unknown_key", "unknown key. {advice}", {"key": key, "advice": advice})
 
 
@@ -38,15 +39,15 @@ def _handle(name: str) -> str:
     return name
 
 
-def _one_or_many(value: Any) -> Any:
+def _split_at_commas(value: Any) -> Any:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
 
 
-def _listed(value: Any) -> Any:
+def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]  # a label's name may hold a comma
 
 
-def _including(placeholder: str, meaning: str) -> AfterValidator:
+def _must_include(placeholder: str, meaning: str) -> AfterValidator:
     def check(wording: str) -> str:
         if placeholder not in wording:
             raise ValueError(f"include {placeholder}, which becomes {meaning}")
@@ -55,12 +56,15 @@ def _including(placeholder: str, meaning: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _mode(value: Any) -> Any:
-    return {False: "off", True: "close"}[value] if isinstance(value, bool) else lowered(value)  # YAML's `off`
+def _duplicate_mode(value: Any) -> Any:
+    if isinstance(value, bool):  # YAML reads `off` as false
+        return "close" if value else "off"
+    return lowered(value)
 
 
-def _described(value: Any) -> Any:
-    value = _one_or_many(value)
+def _descriptions_by_name(value: Any) -> Any:
+    """Reads extra labels from a map, a list, or names with commas between them."""
+    value = _split_at_commas(value)
     if isinstance(value, list):  # plain names, or `- name: description`
         entries = [item if isinstance(item, dict) else {str(item): ""} for item in value]
         value = {name: text for entry in entries for name, text in entry.items()}
@@ -68,6 +72,8 @@ def _described(value: Any) -> Any:
 
 
 def _switch_or_map(usual: Mapping[str, str], known: Sequence[str], schema: Any) -> BeforeValidator:
+    """Returns a validator for a map with `known` keys, where true means `usual` and false means none."""
+
     def read(value: Any) -> Any:
         if isinstance(value, bool):
             return dict(usual) if value else {}
@@ -83,24 +89,26 @@ def _switch_or_map(usual: Mapping[str, str], known: Sequence[str], schema: Any) 
 
 
 def _assignment(value: Any) -> Any:
+    """Reads a boolean, or a list of types and priorities."""
     if isinstance(value, str | int):
         with suppress(ValidationError):
             return TypeAdapter(bool).validate_python(value)
-    names = _one_or_many(value)
+    names = _split_at_commas(value)
     if not isinstance(names, list) or any(lowered(name) not in _ASSIGNABLE for name in names):
         raise ValueError(f"expected true, false, or a list from {', '.join(_ASSIGNABLE)}")
     return [lowered(name) for name in names]
 
 
-def _slug(name: str) -> str:
+def _reply_name(name: str) -> str:
     if not re.fullmatch(r"[a-z0-9-]{1,30}", name):
         raise ValueError("a reply's name is up to 30 lower-case letters, digits and hyphens")
     return name
 
 
 def _slack_id(text: str) -> str:
+    text = text.strip()
     # The digit tells an id from a name in capitals, such as SECURITYTEAM.
-    if not re.fullmatch(r"[UWS](?=.*[0-9])[A-Z0-9]{8,20}", text := text.strip()):
+    if not re.fullmatch(r"[UWS](?=.*[0-9])[A-Z0-9]{8,20}", text):
         raise ValueError("expected a Slack member id such as U012AB3CD, or a user group id such as S012AB3CD")
     return text
 
@@ -108,14 +116,16 @@ def _slack_id(text: str) -> str:
 LabelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
 Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Handle = Annotated[str, AfterValidator(_handle)]
-Handles = Annotated[list[Handle], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
+Handles = Annotated[list[Handle], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)]
 Share = Annotated[float, Field(ge=0, le=1)]
-LabelNames = Annotated[list[LabelName], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
+LabelNames = Annotated[
+    list[LabelName], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)
+]
 RoleLabels = Annotated[
     list[LabelName],
     Field(min_length=1, max_length=50),
     BeforeValidator(
-        _listed,
+        _as_list,
         json_schema_input_type=LabelName | Annotated[list[LabelName], Field(min_length=1, max_length=50)],
     ),
 ]
@@ -123,16 +133,17 @@ ExtraLabels = Annotated[
     dict[LabelName, Description],
     Field(max_length=MAX_EXTRA_LABELS),
     BeforeValidator(
-        _described, json_schema_input_type=dict[str, str | None] | list[str | dict[str, str | None]]
+        _descriptions_by_name,
+        json_schema_input_type=dict[str, str | None] | list[str | dict[str, str | None]],
     ),
 ]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 Condition = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
-Wording = Annotated[Text, _including("{original}", "the link to the other issue")]
-ListWording = Annotated[Text, _including("{issues}", "the links to the other issues")]
+Wording = Annotated[Text, _must_include("{original}", "the link to the other issue")]
+ListWording = Annotated[Text, _must_include("{issues}", "the links to the other issues")]
 DuplicateMode = Annotated[
     Literal["close", "suggest", "off"],
-    BeforeValidator(_mode, json_schema_input_type=Literal["close", "suggest", "off"] | bool),
+    BeforeValidator(_duplicate_mode, json_schema_input_type=Literal["close", "suggest", "off"] | bool),
 ]
 NativeTypes = Annotated[
     dict[IssueType, LabelName],
@@ -157,5 +168,5 @@ Assignment = Annotated[
         }
     ),
 ]
-ReplyName = Annotated[str, AfterValidator(_slug)]
+ReplyName = Annotated[str, AfterValidator(_reply_name)]
 SlackId = Annotated[str, AfterValidator(_slack_id)]

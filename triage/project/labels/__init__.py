@@ -1,4 +1,9 @@
-"""Finds the repository's own spelling of each label. Where two could be meant, it does not guess."""
+"""Finds the repository's own label for each role, such as `kind/bug` for `bug`.
+
+A role is something that the action needs a label for: a type, a priority or a status (see `roles`).
+`discovery` finds the labels from their names and descriptions, and `vocabulary` lays the config over that.
+Where two labels could be meant, neither is written.
+"""
 
 from triage.project.labels.roles import LOW_CONFIDENCE, MARK, NEEDS_TRIAGE, ROLES
 from triage.project.labels.vocabulary import Vocabulary

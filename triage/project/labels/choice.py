@@ -6,16 +6,16 @@ from typing import TypeVar
 _Option = TypeVar("_Option")
 
 
-def narrow(options: Sequence[_Option], *merits: Callable[[_Option], int]) -> list[_Option]:
-    """Keeps those that score highest on the first merit, then on the next. More than one may be left."""
+def keep_best(options: Sequence[_Option], *criteria: Callable[[_Option], int]) -> list[_Option]:
+    """Returns the options that score highest on the first criterion, then on the next. Several may tie."""
     left = list(options)
-    for merit in merits:
-        scores = [merit(option) for option in left]
+    for criterion in criteria:
+        scores = [criterion(option) for option in left]
         best = max(scores, default=0)
         left = [option for option, score in zip(left, scores, strict=True) if score == best]
     return left
 
 
 def in_real_use(uses: int, most: int) -> bool:
-    """False where a rival is clearly used more. A small lead would change sides from day to day."""
+    """Returns False if the most used label is clearly ahead. A small lead could change from day to day."""
     return most < max(3, 2 * uses)

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from triage.model.issues import IssueType
 
 
 def words_of(text: str) -> tuple[str, ...]:
+    """Returns the words and numbers in a text, each as a key."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
     return tuple(re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFC", plain)))
 
@@ -21,6 +23,21 @@ def _keys(listed: str) -> tuple[str, ...]:
 
 def _set(listed: str) -> frozenset[str]:
     return frozenset(_keys(listed))
+
+
+class TypeMeaning(NamedTuple):
+    """The type that a word or a label names."""
+
+    kind: IssueType
+    rank: int  # EXPLICIT to LOOSE
+    is_fallback: bool = False  # `area/docs` is a type only where the project has no label for the type itself
+
+
+class LevelWord(NamedTuple):
+    """The priority that a word names."""
+
+    level: int  # 0 for p0
+    rank: int  # 0 for the level's plainest word
 
 
 # How plainly a word names its type. A LOOSE word counts only inside a family of types.
@@ -59,12 +76,15 @@ _TYPES: dict[IssueType, dict[int, str]] = {
     "spam": {PLAIN: "spam,спам,スパム,스팸"},
 }
 TYPE_WORDS = {
-    key: (kind, rank) for kind, ranks in _TYPES.items() for rank, text in ranks.items() for key in _keys(text)
+    key: TypeMeaning(kind, rank)
+    for kind, ranks in _TYPES.items()
+    for rank, text in ranks.items()
+    for key in _keys(text)
 }
 # Bare, these serve where a project has nothing better, as one that names labels after its commits does.
-LAST_RESORTS = _set("fix")
+FALLBACK_TYPE_WORDS = _set("fix")
 # What may follow a type without narrowing it: `Question/Not a bug`, `feature / idea`.
-ASIDES = _set("not a bug,discussion,support,help,request,report,unconfirmed")
+TYPE_SUFFIXES = _set("not a bug,discussion,support,help,request,report,unconfirmed")
 # GitHub's own descriptions, which outlive a rename.
 STOCK_DESCRIPTIONS: dict[str, IssueType] = {
     "Something isn't working": "bug",
@@ -73,6 +93,7 @@ STOCK_DESCRIPTIONS: dict[str, IssueType] = {
     "Further information is requested": "question",
 }
 
+# Words for a narrower kind of one of our types.
 _FINER: dict[IssueType, str] = {
     "bug": "crash,crashes,panic,segfault,hang,regression,flake,flaky,flakiness,failing,failure,leak,"
     "vulnerability,incident,outage",
@@ -101,6 +122,7 @@ PRIORITY_FAMILIES = _set(
     "priorytet,prioritas,öncelik,приоритет,優先度,優先,重要度,优先级,優先級,우선순위"
 )
 SEVERITY_FAMILIES = _set("severity,sev,impact,severidad,severidade,sévérité,深刻度,严重程度,심각도")
+PRIORITY_OR_SEVERITY_FAMILIES = PRIORITY_FAMILIES | SEVERITY_FAMILIES
 
 # For each level, the plainest words first.
 _LEVELS = (
@@ -114,7 +136,7 @@ _LEVELS = (
     "wont have,optional,none,baja,bajo,baixa,baixo,basse,faible,bassa,niedrig,laag,niski,низкий,低,낮음,하",
 )
 LEVEL_WORDS = {
-    key: (level, rank) for level, text in enumerate(_LEVELS) for rank, key in enumerate(_keys(text))
+    key: LevelWord(level, rank) for level, text in enumerate(_LEVELS) for rank, key in enumerate(_keys(text))
 }
 USUAL_LEVELS = ("critical", "high", "medium", "low")
 
@@ -127,7 +149,8 @@ TRIAGE = _set(
     "triage,triaging,untriaged,triagem,triaje,à trier,"
     "トリアージ,トリアージ待ち,要トリアージ,未トリアージ,待分类"
 )
-AROUND_TRIAGE = STATUS_FAMILIES | _set(
+# What may stand around "triage" without changing its meaning.
+TRIAGE_FILLERS = STATUS_FAMILIES | _set(
     "needs,need,needed,requires,require,required,awaiting,await,awaits,pending,waiting,for,on,in,to,be,me,"
     "not,yet,new,issue,please,initial,maintainer,team,queue"
 )
@@ -145,6 +168,7 @@ PROCESS = (WAITING - _set("to")) | _set(
     "discussion,feedback,response,info,repro,mre,assigned,community,customer,keep,skip,no,cannot,can,"
     "investigating,proposed,requested,closing,attention,ok,cla,dco,automerge,autorelease,note,notes,changelog"
 )
+# A label asks the reporter for something if it has an ASKING word, and one from a set below it.
 ASKING = _set(
     "needs,need,needed,requires,require,required,awaiting,await,pending,waiting,missing,please,more,requested"
 )

@@ -1,26 +1,43 @@
-"""The config's nested sections."""
+"""Every key of the config. `Config`, at the end, has the top-level keys. Each section is a class above it.
 
-from typing import Any, Self
+To add a key, add a field with a default and a description. Its spelling with hyphens, its error messages and
+its schema follow from the field. The classes' docstrings go into the schema, so users read them.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, TypeVar
 
-from triage.model.issues import PRIORITIES, TYPES
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+
+from triage.model.issues import PRIORITIES, TYPES, IssueType, Priority
 from triage.project.config.values import (
+    Assignment,
     Condition,
+    DuplicateMode,
+    ExtraLabels,
+    Handle,
     Handles,
     LabelName,
     LabelNames,
     ListWording,
+    NativePriorities,
+    NativeTypes,
+    ReplyName,
     RoleLabels,
     Share,
+    SlackId,
     Text,
     Wording,
     unknown_key,
 )
 from triage.project.safe_yaml import plain_key
 
+_Value = TypeVar("_Value")
+
 
 class Section(BaseModel):
+    """A group of keys, which may be spelled in any case and with spaces, hyphens or underscores."""
+
     model_config = ConfigDict(
         alias_generator=plain_key,
         extra="forbid",
@@ -32,6 +49,7 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
+        """Returns the values under their keys' plain spelling. An unknown key is an error."""
         if not isinstance(given, dict):
             return given
         known = {plain_key(name): field for name, field in cls.model_fields.items()}
@@ -65,7 +83,7 @@ class Labels(Section):
 
     @model_validator(mode="after")
     def _one_meaning_each(self) -> Self:
-        """Only types may share a label, or priorities."""
+        """Refuses a label that is given to two roles which may not share one."""
         meanings: dict[str, str] = {}
         for role, names in self.model_dump(by_alias=True, exclude_none=True).items():
             for name in map(str.casefold, names):
@@ -75,13 +93,14 @@ class Labels(Section):
         return self
 
     def chosen(self) -> dict[str, tuple[str, ...]]:
-        """The roles that the file sets. One that it sets to null has no names."""
+        """Returns the labels of each role that the file sets. One that it sets to null has none."""
         given = self.model_dump(by_alias=True, exclude_unset=True)
         return {role: tuple(names or ()) for role, names in given.items()}
 
 
 def may_share(role: str, other: str) -> bool:
-    return role == other or any(role in kin and other in kin for kin in (TYPES, PRIORITIES))
+    """Returns whether one label may serve both roles, which holds for two types or two priorities."""
+    return role == other or any(role in group and other in group for group in (TYPES, PRIORITIES))
 
 
 class Thresholds(Section):
@@ -154,3 +173,87 @@ class Reply(Section):
         if self.waits and not self.label:
             raise ValueError("`waits` needs a `label`, which shows that the issue is waiting")
         return self
+
+
+def _list_as_members(value: Any) -> Any:
+    return {"members": value} if isinstance(value, list) else value
+
+
+_TeamOrMembers = Annotated[Team, BeforeValidator(_list_as_members, json_schema_input_type=Team | list[str])]
+
+
+class Config(Section):
+    """Settings for issue-triage-action. Every key is optional."""
+
+    type: bool = Field(default=True, description="Give each issue a type.")
+    priority: bool = Field(default=True, description="Give each issue a priority.")
+    assignment: Assignment = Field(
+        default=True,
+        description="Assign the owner of the touched code. A list limits it to those types and priorities.",
+    )
+    assign_suggested: bool = Field(
+        default=False, description="Where CODEOWNERS names nobody, assign a recent author of the code."
+    )
+    duplicates: DuplicateMode = Field(default="close", description="What to do with a duplicate.")
+    close_maintainers_duplicates: bool = Field(
+        default=False, description="Also close duplicates that maintainers open."
+    )
+    related_issues: bool = Field(default=False, description="Point to up to three related issues.")
+    second_look: bool = Field(default=True, description="Judge an issue again when its reporter adds to it.")
+    labels: Labels = Field(default_factory=Labels)
+    native_types: NativeTypes = Field(
+        default={}, description="GitHub issue types to set in place of labels. true means Bug and Feature."
+    )
+    native_priority: NativePriorities = Field(
+        default={},
+        description="Priority field options to set in place of labels. true means Urgent to Low.",
+    )
+    extra_labels: ExtraLabels = Field(
+        default={},
+        description="Labels or patterns (area/*), with when each applies. An issue gets up to three.",
+    )
+    guidance: Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)] = Field(
+        default="", description="What the model should know about the project."
+    )
+    thresholds: Thresholds = Field(default_factory=Thresholds)
+    teams: dict[Handle, _TeamOrMembers] = Field(
+        default={}, description="CODEOWNERS teams: a list of members, or `members` and `label`."
+    )
+    fallback_owner: Handles = Field(
+        default=[], description="Used when CODEOWNERS gives nobody who can be assigned."
+    )
+    away: Handles = Field(default=[], description="People who are not assigned for now.")
+    robots: Handles = Field(default=[], description="Logins that are automation, not people.")
+    ignore: Ignore = Field(default_factory=Ignore)
+    comments: Comments = Field(default_factory=Comments)
+    replies: dict[ReplyName, Reply] = Field(
+        default={}, max_length=20, description="Comments to make where they apply, by name."
+    )
+    slack_ids: dict[Handle, SlackId] = Field(
+        default={}, description="The Slack id of a login or team, to mention for a p0."
+    )
+
+    def team(self, name: str) -> Team | None:
+        return _by_handle(self.teams, name)
+
+    def slack_id(self, handle: str) -> str | None:
+        return _by_handle(self.slack_ids, handle)
+
+    def assigns(self, type: IssueType | None, priority: Priority | None) -> bool:
+        """Returns whether an issue of this type and priority is to be assigned."""
+        if type == "spam":
+            return False
+        if isinstance(self.assignment, bool):
+            return self.assignment
+        return type in self.assignment or priority in self.assignment
+
+
+def _by_handle(values: Mapping[str, _Value], handle: str) -> _Value | None:
+    """Returns the value for a login or team, in any case and with or without its @."""
+    wanted = handle.strip().removeprefix("@").casefold()
+    return next((value for key, value in values.items() if key.casefold() == wanted), None)
+
+
+def config_schema() -> dict[str, Any]:
+    """Returns the JSON Schema for editors, which `make schema` writes to triage.schema.json."""
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Config.model_json_schema()
