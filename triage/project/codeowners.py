@@ -110,7 +110,6 @@ class CodeOwners:
     def __init__(self, text: str | None) -> None:
         if text and len(text.encode()) > MAX_BYTES:
             raise too_large("CODEOWNERS", MAX_BYTES)
-        self.exists = text is not None
         self.rules: list[Rule] = []
         self.invalid: list[tuple[int, str]] = []  # line number, and what is wrong
         for number, line in enumerate(re.split(r"\r\n?|\n", (text or "").removeprefix("\ufeff")), 1):

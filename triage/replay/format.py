@@ -1,7 +1,8 @@
-"""The tracker file: JSON Lines, or the arrays that `gh issue list --json` and `gh api` print."""
+"""Reads and writes tracker files: JSON Lines, or the arrays from `gh issue list --json` and `gh api`."""
 
 import gzip
 import json
+import re
 from collections import UserDict
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
@@ -13,14 +14,18 @@ from typing import Any
 from triage.model.errors import FixInput
 from triage.model.issues import Comment, Issue
 from triage.model.user_files import MB, read_text, write_whole
-from triage.replay.rows import by_maintainer, fields, issue_row, listed_comments, read_comments
+from triage.replay.rows import by_maintainer, issue_row, listed_comments, read_comments, read_fields
 
 MAX_BYTES = 512 * MB
 MAX_ISSUES = 500_000
 
+_JSON_START = re.compile(r"[^ \t\n\r]")
+
 
 @dataclass(slots=True)
 class TrackerFile:
+    """A repository's issues, with what else is known of them by number."""
+
     issues: list[Issue] = field(default_factory=list)  # oldest first
     fixes: dict[int, tuple[str, ...]] = field(default_factory=dict)
     updated: dict[int, datetime] = field(default_factory=dict)
@@ -29,7 +34,9 @@ class TrackerFile:
 
 
 @dataclass(frozen=True, slots=True)
-class _Unread:
+class _UncheckedComments:
+    """An issue's comments as the file gives them, and their place for messages."""
+
     listed: list[Any]
     where: str
 
@@ -39,19 +46,23 @@ class _LazyComments(UserDict[int, Any]):
 
     def __getitem__(self, number: int) -> Any:
         found = self.data[number]
-        if isinstance(found, _Unread):
+        if isinstance(found, _UncheckedComments):
             found = self.data[number] = read_comments(found.listed, found.where)
         return found
 
 
-def _values(path: Path) -> Iterator[tuple[str, Any]]:
+def _json_values(path: Path) -> Iterator[tuple[str, Any]]:
+    """Yields each value in the file, or in its arrays, with its place for messages: `line 3`, `item 7`."""
     text = read_text(path, MAX_BYTES)
     decoder = json.JSONDecoder()
-    line, counted, at, places = 1, 0, 0, count(1)
-    while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
-        line, counted = line + text.count("\n", counted, at), at
+    item_numbers = count(1)
+    line, previous_start, end = 1, 0, 0
+    while found := _JSON_START.search(text, end):
+        start = found.start()
+        line += text.count("\n", previous_start, start)
+        previous_start = start
         try:
-            value, at = decoder.raw_decode(text, at)
+            value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             line, problem = getattr(error, "lineno", line), getattr(error, "msg", "too large")
             raise FixInput(
@@ -60,45 +71,31 @@ def _values(path: Path) -> Iterator[tuple[str, Any]]:
             ) from None
         if isinstance(value, list):
             pages = (each if isinstance(each, list) else [each] for each in value)  # `--slurp` nests them
-            yield from ((f"item {next(places)}", item) for page in pages for item in page)
+            yield from ((f"item {next(item_numbers)}", item) for page in pages for item in page)
         else:
             yield f"line {line}", value
 
 
 def read_tracker(path: Path) -> TrackerFile:
+    """Returns the issues in a file, leaving out pull requests. A bad row is an error that names it."""
     comments = _LazyComments()
     tracker, name = TrackerFile(comments=comments), str(path)
-    for place, value in _values(path):
+    for place, value in _json_values(path):
         where = f"{name}, {place}"
-        given = fields(value, where)
-        if given.get("pull_request", False) is not False:
+        given = read_fields(value, where)
+        if given.get("pull_request", False) is not False:  # the REST API marks one with an object, even `{}`
             continue
         row = issue_row(given, where)
         if row.number in tracker.updated:
             raise FixInput(f"{where}: issue {row.number} is listed twice. Keep one.")
         if len(tracker.issues) == MAX_ISSUES:
             raise FixInput(f"{path} holds more than the limit of {MAX_ISSUES:,} issues. Keep the newest.")
-        closed_at = row.closed_at
-        if row.state:
-            closed_at = (closed_at or row.updated_at or row.created_at) if row.state == "closed" else None
-        tracker.issues.append(
-            Issue(
-                row.number,
-                row.title,
-                row.body,
-                row.created_at,
-                row.author,
-                closed_at,
-                row.labels,
-                row.duplicate_of,
-                fixed=bool(row.fixed_files),
-            )
-        )
+        tracker.issues.append(row.as_issue())
         tracker.updated[row.number] = row.updated_at or row.created_at
         if row.fixed_files:
             tracker.fixes[row.number] = row.fixed_files
         if listed := listed_comments(given):
-            comments.data[row.number] = _Unread(listed, where)
+            comments.data[row.number] = _UncheckedComments(listed, where)
         if by_maintainer(given):
             tracker.by_maintainers.add(row.number)
     if not tracker.issues:
@@ -108,6 +105,8 @@ def read_tracker(path: Path) -> TrackerFile:
 
 
 def tracker_lines(tracker: TrackerFile) -> Iterator[str]:
+    """Yields one line of JSON for each issue."""
+
     def stamp(time: datetime | None) -> str | None:
         return time.strftime("%Y-%m-%dT%H:%M:%SZ") if time else None
 
@@ -140,5 +139,6 @@ def tracker_lines(tracker: TrackerFile) -> Iterator[str]:
 
 
 def write_tracker(tracker: TrackerFile, path: Path) -> None:
+    """Writes the file whole or not at all, compressed if its name ends in `.gz`."""
     data = "".join(tracker_lines(tracker)).encode()
     write_whole(path, gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data)

@@ -1,4 +1,4 @@
-"""One issue or comment of a tracker file, in our own spelling, that of `gh`, or the REST API's."""
+"""Checks one issue or comment of a tracker file, in our own spelling, that of `gh`, or the REST API's."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from triage.model.errors import FixInput
-from triage.model.issues import Comment
+from triage.model.issues import Comment, Issue
 from triage.model.logins import is_insider, looks_automated
 from triage.model.user_files import lowered
 
@@ -19,7 +19,7 @@ _EMPTY = (None, "", "0001-01-01T00:00:00Z")  # the last is how some releases of 
 
 
 def _name(value: Any) -> Any:
-    """`gh` gives labels and authors as objects."""
+    """Returns the name of a label or an author, which `gh` gives as an object."""
     if isinstance(value, dict):
         value = value.get("login") or value.get("name") or ""
     return value.strip() if isinstance(value, str) else value
@@ -34,9 +34,12 @@ def _in_utc(time: datetime) -> datetime:
 Name = Annotated[str, BeforeValidator(_name)]
 Time = Annotated[datetime, BeforeValidator(_name), AfterValidator(_in_utc)]
 Number = Annotated[int, Field(gt=0, lt=2**31)]
+_State = Annotated[Literal["open", "closed"] | None, BeforeValidator(lambda text: str(text).strip().lower())]
 
 
 class IssueRow(BaseModel):
+    """The checked fields of one issue."""
+
     number: Number
     title: Annotated[str, Field(max_length=MAX_BODY)]
     created_at: Time
@@ -44,22 +47,41 @@ class IssueRow(BaseModel):
     author: Name = ""
     updated_at: Time | None = None
     closed_at: Time | None = None
-    state: Annotated[Literal["open", "closed"] | None, BeforeValidator(lambda s: str(s).strip().lower())] = (
-        None
-    )
+    state: _State = None
     labels: tuple[Name, ...] = ()
     duplicate_of: Number | None = None
     fixed_files: tuple[Name, ...] = ()
 
+    def as_issue(self) -> Issue:
+        """Returns the issue. Where `state` and `closed_at` disagree, `state` is believed."""
+        closed_at = self.closed_at
+        if self.state == "open":
+            closed_at = None
+        elif self.state == "closed":
+            closed_at = closed_at or self.updated_at or self.created_at
+        return Issue(
+            number=self.number,
+            title=self.title,
+            body=self.body,
+            created_at=self.created_at,
+            author=self.author,
+            closed_at=closed_at,
+            labels=self.labels,
+            duplicate_of=self.duplicate_of,
+            fixed=bool(self.fixed_files),
+        )
+
 
 class _CommentRow(BaseModel, defer_build=True):
+    """The checked fields of one comment."""
+
     created_at: Time
     body: Annotated[str, Field(max_length=MAX_BODY)] = ""
     author: Name = ""
 
 
 _Row = TypeVar("_Row", IssueRow, _CommentRow)
-_OPTIONAL = (
+_OTHER_FIELDS = (
     "author_association",
     "comments",
     "is_minimized",
@@ -69,23 +91,24 @@ _OPTIONAL = (
     "type",
     "user",
 )
-_FIELDS = {name.replace("_", ""): name for name in (*IssueRow.model_fields, *_OPTIONAL)}
+_FIELDS = {name.replace("_", ""): name for name in (*IssueRow.model_fields, *_OTHER_FIELDS)}
 
 
 @cache
-def _field(key: str) -> str:
+def _our_name(key: str) -> str:
+    """Returns our spelling of a key: `created_at` for `createdAt`."""
     return _FIELDS.get("".join(filter(str.isalnum, key)).lower(), key)
 
 
-def fields(value: Any, where: str, needed: str = "number, title and created_at") -> Fields:
-    """What an object gives, under our names. Only a title counts when it is empty."""
+def read_fields(value: Any, where: str, needed: str = "number, title and created_at") -> Fields:
+    """Returns an object's values under our names. Empty ones are left out, except for a title."""
     if not isinstance(value, dict):
         raise FixInput(f"{where}: expected a JSON object with {needed}.")
     given = {}
     for key, item in value.items():
         if item not in _EMPTY:
-            given[_field(key)] = item
-        elif _field(key) == "title":
+            given[_our_name(key)] = item
+        elif _our_name(key) == "title":
             given.setdefault("title", "")
     if isinstance(given.get("user"), dict):
         given.setdefault("author", given["user"])
@@ -93,6 +116,7 @@ def fields(value: Any, where: str, needed: str = "number, title and created_at")
 
 
 def _checked(model: type[_Row], given: Fields, where: str, needs: str) -> _Row:
+    """Returns the fields as a `model`, or raises an error that names the first bad one."""
     try:
         return model.model_validate(given)
     except ValidationError as error:
@@ -105,6 +129,7 @@ def _checked(model: type[_Row], given: Fields, where: str, needs: str) -> _Row:
 
 
 def issue_row(given: Fields, where: str) -> IssueRow:
+    """Returns the checked row, with any native type added to its labels."""
     row = _checked(IssueRow, given, where, "Each issue needs number, title and created_at.")
     # GitHub gives a type as an object. Plain text there is a column of the user's own.
     native = given.get("issue_type") or given.get("type")
@@ -125,17 +150,19 @@ def by_maintainer(given: Fields) -> bool:
 
 
 def listed_comments(given: Fields) -> list[Any]:
-    """Nothing where `comments` is a count, as in the REST API, or bare text with no times."""
+    """Returns the unchecked comments; none if they are a count, as in the REST API, or bare text."""
     listed = given.get("comments")
-    return listed if isinstance(listed, list) and dict in map(type, listed) else []
+    if isinstance(listed, list) and any(isinstance(each, dict) for each in listed):
+        return listed
+    return []
 
 
 def read_comments(listed: list[Any], where: str) -> tuple[Comment, ...]:
-    """People's visible comments, oldest first."""
+    """Returns people's visible comments, oldest first."""
     comments = []
     for count, value in enumerate(listed, 1):
         place = f"{where}, comment {count}"
-        given = fields(value, place, "author, created_at and body")
+        given = read_fields(value, place, "author, created_at and body")
         row = _checked(_CommentRow, given, place, "Each comment needs it.")
         if not _is_true(given.get("is_minimized")) and not looks_automated(row.author):
             comments.append(Comment(row.author, row.created_at, row.body, by_maintainer(given)))

@@ -1,5 +1,5 @@
-"""What a judge is shown: similar issues and likely files."""
+"""Finds the evidence that a judge is shown: similar issues and likely files."""
 
-from triage.search.native import reserve_less_memory
+from triage.search.memory import reserve_less_memory
 
 reserve_less_memory()

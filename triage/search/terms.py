@@ -20,11 +20,12 @@ _ENGLISH, _RUSSIAN = (
 
 
 def terms(text: str) -> list[str]:
-    """Search terms: stems, identifiers whole and in parts, and character pairs where there are no spaces."""
+    """Returns search terms: stems, identifiers whole and in parts, and character pairs in unspaced text."""
     return list(chain.from_iterable(map(_TERMS.__getitem__, text.split())))
 
 
 def _terms_of(chunk: str) -> tuple[str, ...]:
+    """Returns the terms of a piece of text that has no white space."""
     found: list[str] = []
     if chunk.isascii():
         pieces = [chunk]
@@ -35,7 +36,7 @@ def _terms_of(chunk: str) -> tuple[str, ...]:
         )
         pieces = _UNSPACED_RUN.split(chunk)
     for at, piece in enumerate(pieces):
-        if at % 2:
+        if at % 2:  # `split` puts the unspaced runs at the odd positions
             found += [piece[start : start + 2] for start in range(max(1, len(piece) - 1))]
         else:
             for word in _WORD.findall(piece):
@@ -61,6 +62,7 @@ _TERMS = _TermsByChunk()
 
 @lru_cache(maxsize=1 << 16)
 def _stems(word: str) -> tuple[str, ...]:
+    """Returns the stem of each part of an identifier, and the whole of it if it has several parts."""
     parts = _CAMEL_HUMP.sub(" ", word).casefold().replace("-", " ").replace("_", " ").split()
     stems = [(_ENGLISH if part.isascii() else _RUSSIAN).analyze(part)[0] for part in parts]
     return (*stems, "".join(parts)) if len(parts) > 1 else tuple(stems)

@@ -1,4 +1,4 @@
-"""The local judge's guesses: a type from the wording and the repository's habits, and a plain priority.
+"""Guesses a type from the wording and the repository's habits, and a priority from a few words.
 
 `benchmarks/fit_types.py` fits the weights, so that the confidence is a probability.
 """
@@ -33,7 +33,7 @@ _SEVERE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Clues:
-    """Arrays with one value for each of `KINDS`."""
+    """The features that decide a type. Each array has one value for each of `KINDS`."""
 
     wording: dict[str, Floats]
     habits: dict[str, Floats]
@@ -41,6 +41,7 @@ class Clues:
 
 
 def guess_type(issue: Issue, habits: Habits, embedder: Embedder) -> tuple[IssueType, float]:
+    """Returns the likeliest type, with its probability."""
     near, votes = nearness(embedder, habits.profile), habits.votes
     like_spam = near["spam"] - max(value for kind, value in near.items() if kind != "spam")
     spam = max(0.3 + 1.5 * like_spam, votes["spam"] / (sum(votes.values()) + 0.2))
@@ -53,13 +54,12 @@ def guess_type(issue: Issue, habits: Habits, embedder: Embedder) -> tuple[IssueT
 
 
 def gather_clues(issue: Issue, habits: Habits, near: dict[IssueType, float]) -> Clues:
-    return Clues(
-        wording_features(visible(issue.title), habits.opening, near), habits.features, habits.labelled
-    )
+    wording = wording_features(visible(issue.title), habits.opening, near)
+    return Clues(wording=wording, habits=habits.features, labelled=habits.labelled)
 
 
 def weigh(clues: Clues, weights: dict[str, dict[str, float]]) -> tuple[IssueType, float]:
-    """The likeliest of `KINDS`. The more issues are labelled, the less the wording alone decides."""
+    """Returns the likeliest of `KINDS`. The more issues are labelled, the less the wording alone decides."""
     by_wording = weighted_sum(
         clues.wording | {"recent": np.log(USUAL_SHARES)}, weights["wording"], len(KINDS)
     )
@@ -74,10 +74,12 @@ def weigh(clues: Clues, weights: dict[str, dict[str, float]]) -> tuple[IssueType
 
 
 def guess_priority(issue: Issue, type: IssueType) -> Priority:
+    """Returns p1 for a bug that sounds severe, p2 for other bugs and for features, and else p3."""
     if type == "bug" and _SEVERE.search(f"{visible(issue.title)}\n{clean(issue.body)[:2000]}".lower()):
         return "p1"
     return "p2" if type in ("bug", "feature") else "p3"
 
 
 def _likeliest(scores: Floats) -> tuple[IssueType, float]:
+    """Returns the type with the highest score, and its softmax probability."""
     return KINDS[int(scores.argmax())], float(1 / np.exp(scores - scores.max()).sum())

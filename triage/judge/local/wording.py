@@ -1,4 +1,4 @@
-"""What an issue's wording says about its type in any repository, before its own labels are consulted."""
+"""Measures what an issue's wording says about its type, in a way that holds for any repository."""
 
 from __future__ import annotations
 
@@ -80,13 +80,13 @@ _PATTERNS = {kind: re.compile(rf"\b(?:{words})\b|{others}") for kind, (words, ot
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my)\b", re.IGNORECASE)
 
 
-def _cues(kind: IssueType, text: str) -> int:
-    """How many different telltale words of that type the text has."""
+def _count_cues(kind: IssueType, text: str) -> int:
+    """Returns how many different cues for that type the text has."""
     return len(set(_PATTERNS[kind].findall(text.lower())))
 
 
 def nearness(embedder: Embedder, issue: Profile) -> dict[IssueType, float]:
-    """The cosine to each type's nearest description, or zero for text that the model cannot read."""
+    """Returns the cosine to each type's nearest description, or zero for text that the model cannot read."""
     return {
         kind: issue.readable * max(float(embedder.embed(text) @ issue.vector) for text in texts)
         for kind, texts in DESCRIPTIONS.items()
@@ -94,18 +94,22 @@ def nearness(embedder: Embedder, issue: Profile) -> dict[IssueType, float]:
 
 
 def wording_features(title: str, opening: str, near: dict[IssueType, float]) -> dict[str, Floats]:
-    """Arrays with one value for each of `KINDS`."""
+    """Returns the wording's features by name. Each has one value for each of `KINDS`."""
     near = near | {"question": max(near["question"], near["support"])}
-    docs, question = (
-        np.array([kind == only for kind in KINDS], dtype=float) for only in ("docs", "question")
-    )
-    in_title = np.array([_cues(kind, title) > 0 for kind in KINDS], dtype=float)
+    in_title = {kind: float(_count_cues(kind, title) > 0) for kind in KINDS}
     return {
         "description": np.array([near[kind] for kind in KINDS]),
-        "title_cue": in_title,
-        "docs_in_title": in_title * docs,
-        "body_cues": np.log1p([_cues(kind, opening) for kind in KINDS]),
-        "title_asks": question * title.rstrip().endswith(("?", "？")),
-        "body_asks": question * ("?" in opening or "？" in opening),
-        "first_person": question * np.log1p(len(_FIRST_PERSON.findall(opening))),
+        "title_cue": np.array([in_title[kind] for kind in KINDS]),
+        "docs_in_title": _only_for("docs", in_title["docs"]),
+        "body_cues": np.log1p([_count_cues(kind, opening) for kind in KINDS]),
+        "title_asks": _only_for("question", title.rstrip().endswith(("?", "？"))),
+        "body_asks": _only_for("question", "?" in opening or "？" in opening),
+        "first_person": _only_for("question", np.log1p(len(_FIRST_PERSON.findall(opening)))),
     }
+
+
+def _only_for(kind: IssueType, value: float) -> Floats:
+    """Returns a feature that is zero for every other type."""
+    feature = np.zeros(len(KINDS))
+    feature[KINDS.index(kind)] = value
+    return feature

@@ -1,4 +1,4 @@
-"""Who is likely to fix an issue, from who has lately changed its likely files.
+"""Ranks who is likely to fix an issue, by who has lately changed its likely files.
 
 benchmarks/owners.py measures it.
 """
@@ -13,28 +13,29 @@ from triage.model.verdicts import LikelyFile
 COMMITS_A_PATH = 50
 WHOLE_REPOSITORY = ""
 
-_FILES, _FOLDERS = 3, 2
+_MAX_FILES = 3
+_MAX_FOLDERS = 2
 _FOLDER_WEIGHT = 2  # against 1 for a file: the folder is right more often
 _WORK_HALF_LIFE = timedelta(days=120)
 _ABSENCE_HALF_LIFE = timedelta(days=30)
-_LATELY = timedelta(days=180)
-_FORGOTTEN = timedelta(days=365)
+_RECENT = timedelta(days=180)
+_OLDEST = timedelta(days=365)
 
 CommitsByPath = Mapping[str, Sequence[Commit]]
 
 
 def history_wanted(files: Sequence[LikelyFile]) -> list[str]:
-    """The paths whose newest commits are needed: the first files, the likeliest folders, and the root."""
-    return list(_weights(files))
+    """Returns the paths whose commits are needed: the first files, the likeliest folders, and the root."""
+    return list(_path_weights(files))
 
 
 def recent_authors(files: Sequence[LikelyFile], history: CommitsByPath, now: datetime) -> dict[str, float]:
-    """Each login's share, best first. The shares add up to 1, unless there is nobody."""
+    """Returns each login's share, best first. The shares add up to 1, unless there is nobody."""
     scores: dict[str, float] = defaultdict(float)
     absence: dict[str, timedelta] = {}
-    for path, weight in _weights(files).items():
+    for path, weight in _path_weights(files).items():
         work: dict[str, float] = defaultdict(float)
-        for commit in _by_people(history.get(path, ()), now, _FORGOTTEN):
+        for commit in _by_people(history.get(path, ()), now, _OLDEST):
             age = now - commit.at
             absence[commit.author] = min(age, absence.get(commit.author, age))
             if not commit.is_sweeping:
@@ -50,28 +51,29 @@ def recent_authors(files: Sequence[LikelyFile], history: CommitsByPath, now: dat
 
 
 def worked_on(files: Sequence[LikelyFile], history: CommitsByPath, now: datetime) -> set[str]:
-    """Those of the recent authors who changed the files or their folders in the last half year."""
+    """Returns those of the recent authors who changed the files or their folders in the last half year."""
     return {
         commit.author
         for path in history_wanted(files)
         if path != WHOLE_REPOSITORY
-        for commit in _by_people(history.get(path, ()), now, _LATELY)
+        for commit in _by_people(history.get(path, ()), now, _RECENT)
         if not commit.is_sweeping
     }
 
 
-def _weights(files: Sequence[LikelyFile]) -> dict[str, int]:
+def _path_weights(files: Sequence[LikelyFile]) -> dict[str, int]:
+    """Returns the paths whose history counts, each with how much it counts."""
     folders: dict[str, float] = defaultdict(float)
     for file in files:
         if folder := file.path.rpartition("/")[0]:
             folders[folder] += file.score
-    likeliest = sorted(folders, key=lambda folder: -folders[folder])[:_FOLDERS]
-    weights = {file.path: 1 for file in files[:_FILES]}
+    likeliest = sorted(folders, key=lambda folder: -folders[folder])[:_MAX_FOLDERS]
+    weights = {file.path: 1 for file in files[:_MAX_FILES]}
     return weights | dict.fromkeys(likeliest, _FOLDER_WEIGHT) | {WHOLE_REPOSITORY: 1}
 
 
 def _by_people(commits: Sequence[Commit], now: datetime, within: timedelta) -> list[Commit]:
-    """A commit whose address belongs to no account has no login."""
+    """Returns the recent commits that are not a bot's. One whose address has no account is left out too."""
     return [
         commit
         for commit in commits

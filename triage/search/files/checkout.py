@@ -10,7 +10,7 @@ MAX_FILE_BYTES = 1_000_000  # anything larger is data or generated
 
 
 def list_files(checkout: Path) -> list[str]:
-    """The regular files under `checkout`, as sorted relative POSIX paths. Links and `.git` are left out."""
+    """Returns the regular files under `checkout` as sorted relative POSIX paths, without links or `.git`."""
     files: list[str] = []
     folders = [""]
     while folders:
@@ -38,7 +38,7 @@ class Checkout:
         self._real_folders = {"": True}
 
     def size(self, path: str) -> int:
-        """The length of a file that may be read, else 0."""
+        """Returns the size of a file that may be read, or else 0."""
         if not self._is_real_folder(path.rpartition("/")[0]) or path.startswith("/") or "\\" in path:
             return 0
         try:
@@ -48,7 +48,7 @@ class Checkout:
         return status.st_size if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES else 0
 
     def read(self, path: str, limit: int) -> str:
-        """The first `limit` bytes of a text file; nothing for a link or a special, huge or binary file."""
+        """Returns the first `limit` bytes of a text file; "" for a link or a special, huge or binary file."""
         if not self.size(path):
             return ""
         try:
@@ -59,6 +59,7 @@ class Checkout:
         return "" if b"\0" in data else data.decode(errors="replace")
 
     def _is_real_folder(self, folder: str) -> bool:
+        """Returns whether the folder is reached from the root with no link, `..` or `.git` on the way."""
         if folder not in self._real_folders:
             parent, _, name = folder.rpartition("/")
             self._real_folders[folder] = (

@@ -1,4 +1,4 @@
-"""Search in the contents of a checkout. The work is bounded in bytes, so results never depend on speed."""
+"""Searches the contents of a checkout. The work is bounded in bytes, so results never depend on speed."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _FIELD = "text"
 
 
 class Contents:
-    """An index in memory, built once a run."""
+    """A full-text index of a checkout's files, built in memory once a run."""
 
     def __init__(self, root: Path, paths: Sequence[str]) -> None:
         builder = SchemaBuilder()
@@ -36,7 +36,7 @@ class Contents:
         index = Index(self._schema)
         writer = index.writer(heap_size=200_000_000, num_threads=1)  # one segment, in the order of adding
         checkout = Checkout(root)
-        for file, length in _reading_list(checkout, paths).items():
+        for file, length in _bytes_to_read(checkout, paths).items():
             if text := checkout.read(paths[file], length):
                 document = Document()
                 document.add_text(_FIELD, text)
@@ -49,7 +49,18 @@ class Contents:
         self._files: dict[tuple[int, int], int] = {}
 
     def search(self, title: str, body: str) -> Floats:
-        """BM25 by file, from 0 to 1, and steep so that only the best matches count."""
+        """Returns each file's BM25 score, from 0 to 1, made steep so that only the best matches count."""
+        query = self._query(title, body)
+        scores = np.zeros(self._count)
+        for score, address in self._searcher.search(query, _HITS, count=False).hits:
+            key = address.segment_ord, address.doc
+            if key not in self._files:
+                self._files[key] = self._searcher.doc(address)["file"][0]
+            scores[self._files[key]] = score
+        return (scores / (scores.max() or 1)) ** 4
+
+    def _query(self, title: str, body: str) -> Query:
+        """Returns a query for the words that are frequent in the issue and rare in the checkout."""
         in_title, in_body = (Counter(_WORD.findall(text.lower())) for text in (title, body))
         weights = {word: 1 + math.log(count) for word, count in in_body.items()}
         weights |= {word: weights.get(word, 0) + 3 for word in in_title}
@@ -60,36 +71,25 @@ class Contents:
             if (files := self._searcher.doc_freq(_FIELD, word))
         }
         chosen = sorted(worth, key=lambda word: -worth[word])[:_QUERY_TERMS]
-        query = Query.boolean_query(
-            [
-                (
-                    Occur.Should,
-                    Query.boost_query(Query.term_query(self._schema, _FIELD, word, "freq"), weights[word]),
-                )
-                for word in chosen
-            ]
-        )
-        scores = np.zeros(self._count)
-        for score, address in self._searcher.search(query, _HITS, count=False).hits:
-            key = address.segment_ord, address.doc
-            if key not in self._files:
-                self._files[key] = self._searcher.doc(address)["file"][0]
-            scores[self._files[key]] = score
-        return (scores / (scores.max() or 1)) ** 4
+        clauses = []
+        for word in chosen:
+            term = Query.term_query(self._schema, _FIELD, word, "freq")
+            clauses.append((Occur.Should, Query.boost_query(term, weights[word])))
+        return Query.boolean_query(clauses)
 
 
-def _reading_list(checkout: Checkout, paths: Sequence[str]) -> dict[int, int]:
-    """How much to read of which file. Long files are cut first; then deep ones, often assets, are left."""
+def _bytes_to_read(checkout: Checkout, paths: Sequence[str]) -> dict[int, int]:
+    """Returns how much to read of each file. Long files are cut first, then the deepest are left out."""
     files = sorted(range(len(paths)), key=lambda file: paths[file].count("/"))[:MAX_FILES]
     sizes = [checkout.size(paths[file]) for file in files]
-    limit = max(_fair_share(sizes, MAX_BYTES), SHORTEST_CUT)
+    limit = max(_limit_per_file(sizes, MAX_BYTES), SHORTEST_CUT)
     lengths = [min(size, limit) for size in sizes]
     totals = zip(files, lengths, accumulate(lengths), strict=True)
     return {file: length for file, length, total in totals if length and total <= MAX_BYTES}
 
 
-def _fair_share(sizes: list[int], budget: int) -> int:
-    """The most bytes to read of each file so that all of them fit the budget."""
+def _limit_per_file(sizes: list[int], budget: int) -> int:
+    """Returns the most bytes to read of each file so that all of them fit the budget."""
     for read, size in enumerate(sorted(sizes)):
         if size > (share := budget // (len(sizes) - read)):
             return share

@@ -22,8 +22,9 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by benchmarks
 # Not refitted: a checkout already holds the fixes of past issues, which would flatter it.
 CONTENT_WEIGHTS = {"contents": 2.2}
 
-_AREA_PULL = 0.3  # several likely files in one area vouch for each other
-_ENOUGH_PRECEDENTS = 20
+_AREA_WEIGHT = 0.3  # several likely files in one area make each other likelier
+_ENOUGH_FIXES = 20
+# The reason that is shown for a file, by the signals behind it. A mention always wins.
 _MENTIONED = {"frame": "in a stack trace", "path": "named in the issue"}
 _REASONS = {
     ("page",): "its page is linked in the issue",
@@ -35,7 +36,7 @@ _REASONS = {
 
 
 class FileFinder:
-    """Built once for a tree. A checkout, if there is one, is read at the first issue."""
+    """Ranks the files of one tree. A checkout, if there is one, is read at the first issue."""
 
     def __init__(self, tree: Sequence[str], checkout: Path | None = None) -> None:
         self._tree = SourceTree(tree)
@@ -43,7 +44,7 @@ class FileFinder:
         self._weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes()) | CONTENT_WEIGHTS
 
     def fixes_wanted(self, issue: Issue, index: IssueIndex, now: datetime) -> list[int]:
-        """The numbers that `likely_files` would pass to `fixes`, in another order. Needs no embedding."""
+        """Returns the numbers that `likely_files` would pass to `fixes`, without embedding anything."""
         return fixed_neighbour_numbers(index, issue, now, MAX_FIXES) if self._tree.paths else []
 
     def likely_files(
@@ -55,7 +56,7 @@ class FileFinder:
         fixes: Fixes,
         limit: int = 30,
     ) -> list[LikelyFile]:
-        """Best first. `fixes` is called at most once, for earlier issues that were fixed by `now`."""
+        """Returns the files, best first. Calls `fixes` at most once, for issues that were fixed by `now`."""
         if not self._tree.paths:
             return []
         found = self._signals.measure(issue, index, embedder, now, fixes)
@@ -69,11 +70,11 @@ class FileFinder:
 
 
 def chances(found: FileCandidates, weights: Mapping[str, float]) -> Floats:
-    """A share for each candidate. What they leave of 1 is the chance that the fix lies elsewhere."""
+    """Returns each candidate's chance. What they leave of 1 is the chance that the fix lies elsewhere."""
     scores = _weighed(found, weights, list(found.signals))
     odds = np.exp(scores - scores.max())
-    scores += _AREA_PULL * np.log(np.bincount(found.areas, odds)[found.areas] / odds.sum())
-    if found.precedents < _ENOUGH_PRECEDENTS:
+    scores += _AREA_WEIGHT * np.log(np.bincount(found.areas, odds)[found.areas] / odds.sum())
+    if found.precedents < _ENOUGH_FIXES:
         # The weights were fitted on long histories. Without one, what the reporter points at comes first.
         pointed = np.maximum(1.001 * found.signals["frame"], found.signals["path"])
         if pointed.any():
@@ -90,7 +91,7 @@ def _weighed(found: FileCandidates, weights: Mapping[str, float], names: Sequenc
 
 
 def _reasons(found: FileCandidates, weights: Mapping[str, float]) -> list[str]:
-    """For each candidate, that it was pointed at, or else the kind of evidence that weighs most."""
+    """Returns why each candidate is listed: that it was mentioned, or else its weightiest evidence."""
     texts = [*_MENTIONED.values(), *_REASONS.values()]
     strengths = [np.where(found.signals[name] > 0, np.inf, 0) for name in _MENTIONED]
     strengths += [_weighed(found, weights, names) for names in _REASONS]

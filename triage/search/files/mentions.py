@@ -14,7 +14,7 @@ MAX_TOKEN = 400
 
 # No letters from Thai on: those scripts run into a path without a space.
 _TOKEN = re.compile(r"[A-Za-z0-9_\u00c0-\u0dff@~.+$/\\:#-]+")
-_JOINT = re.compile(r"\w[./\\:_-]+\w|[a-z0-9][A-Z]")
+_JOINED_WORDS = re.compile(r"\w[./\\:_-]+\w|[a-z0-9][A-Z]")
 _FILE = re.compile(r"(.*?\w\.[A-Za-z]\w{0,9})(:\d+|:line)?(?:[:#].*)?")
 _PYTHON_FRAME = re.compile(r'File "([^"\n]{1,400})", line \d')
 _JVM_FRAME = re.compile(r"\bat (?:[\w.@-]{0,100}/){0,2}([\w.$<>]{1,400})\(([\w$-]{1,100}\.[a-z]{2,6})[:)]")
@@ -39,6 +39,8 @@ _SEGMENT = re.compile(r"[\w-]+")
 
 @dataclass(frozen=True, slots=True)
 class FileMention:
+    """A path that an issue mentions."""
+
     parts: tuple[str, ...]  # folders, then the file's name
     installed: bool = False  # a prefix such as site-packages was cut, so the first part names a package
 
@@ -48,6 +50,8 @@ Name = tuple[str, ...]  # a::b::C, a.b.C or the path of a web page, in pieces
 
 @dataclass(frozen=True, slots=True)
 class Mentions:
+    """All that one text mentions, by kind."""
+
     frames: list[FileMention | Name]  # innermost first
     files: list[FileMention]
     pages: list[Name]
@@ -55,7 +59,7 @@ class Mentions:
 
 
 def find_mentions(text: str) -> Mentions:
-    """Each distinct mention in `text`, in order of appearance unless it is a frame."""
+    """Returns each distinct mention in `text`, in order of appearance unless it is a frame."""
     # Python alone prints the innermost frame last.
     frames: list[FileMention | Name] = [_file(path) for path in reversed(_PYTHON_FRAME.findall(text))]
     text = _PYTHON_FRAME.sub(" ", text)
@@ -68,16 +72,21 @@ def find_mentions(text: str) -> Mentions:
     pages: list[Name] = []
     names: list[Name] = []
     for token in dict.fromkeys(_TOKEN.findall(text)):
-        if len(token) > MAX_TOKEN or not _JOINT.search(token):
+        if len(token) > MAX_TOKEN or not _JOINED_WORDS.search(token):
             continue
         token = token.rstrip(".:")
         if link := _REPOSITORY_LINK.search(token):
             files.append(_file(token[link.end() :].partition("#")[0]))
         elif token.startswith(("http://", "https://")) and not re.search(r"\.[cm]?[jt]sx?:\d", token):
-            pages.append(tuple(_SEGMENT.findall("".join(token.partition("#")[0].split("/", 3)[3:]))))
+            host_and_path = token.partition("#")[0].partition("://")[2]
+            pages.append(tuple(_SEGMENT.findall(host_and_path.partition("/")[2])))
         else:
             if file := _FILE.fullmatch(token):
-                (frames if file[2] else files).append(_file(file[1]))
+                path, line = file.groups()
+                if line:
+                    frames.append(_file(path))
+                else:
+                    files.append(_file(path))
             elif "/" in token:
                 files.append(_file(token))
             if "/" not in token and "\\" not in token:
@@ -91,9 +100,12 @@ def find_mentions(text: str) -> Mentions:
 
 
 def _file(path: str) -> FileMention:
+    """Returns the path as a mention, without the folder that it was installed in or its package's version."""
     path = path.replace("\\", "/")
     prefix = _INSTALL_PREFIX.match(path)
-    parts = [part for part in path[prefix.end() if prefix else 0 :].split("/") if part not in ("", ".", "..")]
+    if prefix:
+        path = path[prefix.end() :]
+    parts = [part for part in path.split("/") if part not in ("", ".", "..")]
     if prefix and len(parts) > 1:
         parts[0] = _VERSION.sub("", parts[0])
     return FileMention(tuple(parts) or ("",), installed=bool(prefix))

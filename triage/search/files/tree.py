@@ -1,4 +1,4 @@
-"""The files of a repository that can decide an owner, and which of them a mention means."""
+"""Lists the files of a repository that can decide an owner, and finds which of them a mention means."""
 
 from __future__ import annotations
 
@@ -38,14 +38,14 @@ _BUILT_FROM = dict.fromkeys(("jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"), "j
 _PUNCTUATION = str.maketrans("", "", "_-. ")
 _MAX_NAMESAKES = 200  # bounds the work for a name such as index.js
 _MAX_PIECES = 12
-_MAX_MEANINGS = 8  # a mention that fits more files equally well says nothing
+_MAX_TIED_FILES = 8  # a mention that fits more files equally well says nothing
 
 _NO, _DOUBTFUL, _SURE = range(3)
 _Fit = tuple[int, ...]  # how certain a match is, then what breaks ties
 
 
 def is_source(path: str) -> bool:
-    """False for tests, fixtures, snapshots, lock files, changelogs and generated files."""
+    """Returns False for tests, fixtures, snapshots, lock files, changelogs and generated files."""
     folder, _, name = path.rpartition("/")
     return bool(name) and not _is_skipped(folder) and not _SKIPPED_NAME.search(name)
 
@@ -56,15 +56,14 @@ def _is_skipped(folder: str) -> bool:
 
 
 class SourceTree:
-    """Files are known by their position in `paths`."""
+    """A repository's source files. A `file` is a position in `paths` and in the lists beside it."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self.paths = sorted(set(filter(is_source, paths)))
         self.position = {path: file for file, path in enumerate(self.paths)}
         self.folders: list[str] = []
         self.stems: list[str] = []
-        self.topics: list[str] = []
-        """What each file is about: its stem, or its folder's name if it is an entry point."""
+        self.topics: list[str] = []  # each file's stem, or its folder's name if it is an entry point
         self._by_stem: dict[str, list[int]] = defaultdict(list)
         self._by_topic: dict[str, list[int]] = defaultdict(list)
         for file, path in enumerate(self.paths):
@@ -72,38 +71,45 @@ class SourceTree:
             topic = stem = _stem(name)
             key = _key(stem)
             self._by_stem[key].append(file)
-            if key in _ENTRY_POINTS and (above := meaningful(folder)):
-                key = _key(topic := above[-1])
+            if key in _ENTRY_POINTS and (above := meaningful_folders(folder)):
+                topic = above[-1]
+                key = _key(topic)
             self._by_topic[key].append(file)
             self.folders.append(folder)
             self.stems.append(stem)
             self.topics.append(topic)
 
     def resolve(self, mention: FileMention | Name) -> tuple[list[int], bool]:
-        """The files that fit a mention best, and whether more than their name agrees with it."""
+        """Returns the files that fit a mention best, and whether more than their name agrees with it."""
         fits = self._path_fits(mention) if isinstance(mention, FileMention) else self._name_fits(mention)
         best = max(fits.values(), default=(_NO,))
         files = [file for file, fit in fits.items() if fit == best]
-        return (files, best[0] == _SURE) if best[0] and len(files) <= _MAX_MEANINGS else ([], False)
+        certainty = best[0]
+        if certainty == _NO or len(files) > _MAX_TIED_FILES:
+            return [], False
+        return files, certainty == _SURE
 
     @cached_property
-    def _by_place(self) -> dict[tuple[tuple[str, ...], str], list[int]]:
-        """By folder name and stem, for a stem that too many files have."""
+    def _by_folder_and_stem(self) -> dict[tuple[tuple[str, ...], str], list[int]]:
+        """A finer lookup, for a stem that too many files have."""
         files = defaultdict(list)
         for file, folder in enumerate(self.folders):
-            files[meaningful(folder)[-1:], self.stems[file]].append(file)
+            files[meaningful_folders(folder)[-1:], self.stems[file]].append(file)
         return files
 
     def _path_fits(self, mention: FileMention) -> dict[int, _Fit]:
+        """Returns how well a path fits each file that has its name."""
         name = mention.parts[-1]
-        namesakes, kind = self._by_stem.get(_key(_stem(name)), []), _kind(name)
+        namesakes, language = self._by_stem.get(_key(_stem(name)), []), _language(name)
         if len(namesakes) > _MAX_NAMESAKES:
-            place = meaningful("/".join(mention.parts[:-1]))[-1:], _stem(name)
-            namesakes = self._by_place.get(place, [])[:_MAX_NAMESAKES]
-        return {file: self._fit(mention, file) for file in namesakes if _kind(self.paths[file]) == kind}
+            place = meaningful_folders("/".join(mention.parts[:-1]))[-1:], _stem(name)
+            namesakes = self._by_folder_and_stem.get(place, [])[:_MAX_NAMESAKES]
+        return {
+            file: self._fit(mention, file) for file in namesakes if _language(self.paths[file]) == language
+        }
 
     def _name_fits(self, name: Name) -> dict[int, _Fit]:
-        """One piece of a symbol or of a page's address names the file, and earlier ones its folders."""
+        """Returns how well a symbol or page fits: one piece names the file, and earlier ones its folders."""
         keys = [_key(piece) for piece in name[:_MAX_PIECES]]
         fits: dict[int, _Fit] = {}
         for at, key in enumerate(keys):
@@ -115,17 +121,20 @@ class SourceTree:
         return fits
 
     def _fit(self, mention: FileMention, file: int) -> _Fit:
+        """Returns how well a path fits one file. `theirs` are the path's folders, and `ours` the file's."""
         parts = self.paths[file].split("/")
         literal = _common_suffix(mention.parts, parts)
-        theirs = [_key(folder) for folder in meaningful("/".join(mention.parts[:-1]))]
-        ours = [_key(folder) for folder in meaningful(self.folders[file])]
+        theirs = [_key(folder) for folder in meaningful_folders("/".join(mention.parts[:-1]))]
+        ours = [_key(folder) for folder in meaningful_folders(self.folders[file])]
         agreed = _common_suffix(theirs, ours)
-        telling_folder = not _COMMON.issuperset(ours[len(ours) - agreed :])
-        telling = telling_folder or _key(self.stems[file]) not in _COMMON
+        distinctive_folder = not _COMMON.issuperset(ours[len(ours) - agreed :])
+        distinctive_name = _key(self.stems[file]) not in _COMMON
+        ends_with_mention = len(mention.parts) > 1 and literal == len(mention.parts)
+        whole_path_mentioned = len(parts) > 1 and literal == len(parts)
 
         if mention.installed:
             certainty = self._installed_certainty(parts, theirs, ours)
-        elif literal == len(mention.parts) > 1 or telling_folder or (telling and literal == len(parts) > 1):
+        elif ends_with_mention or distinctive_folder or (distinctive_name and whole_path_mentioned):
             certainty = _SURE
         elif len(mention.parts) == 1 or agreed or _is_compound(self.stems[file]):
             certainty = _DOUBTFUL  # a bare name, a file that has moved, or the reporter's own
@@ -134,13 +143,13 @@ class SourceTree:
         return certainty, agreed, literal, literal == len(parts)
 
     def _installed_certainty(self, parts: list[str], theirs: list[str], ours: list[str]) -> int:
-        """The whole path within the package must agree, or it is a dependency's."""
+        """Rates an installed file's path. Unless all of it in the package agrees, it is a dependency's."""
         agreed = _common_suffix(theirs, ours)
         if parts[-1].endswith(".py"):
             # site-packages/redis/client.py is not acme/redis/client.py.
             is_nested = "/".join([*parts[: -1 - agreed], "__init__.py"]) in self.position
             return _SURE if agreed == len(theirs) and (agreed or not ours) and not is_nested else _NO
-        if agreed == len(theirs) > 0:
+        if theirs and agreed == len(theirs):
             return _SURE
         if agreed and ours[-1 - agreed : -agreed] == ["kotlin"]:
             return _SURE  # Kotlin leaves out the folders of the root package
@@ -153,6 +162,7 @@ class SourceTree:
 
 
 def _common_suffix(left: Sequence[str], right: Sequence[str]) -> int:
+    """Returns how many items at the end of both are the same."""
     pairs = zip(reversed(left), reversed(right), strict=False)
     return next((at for at, (a, b) in enumerate(pairs) if a != b), min(len(left), len(right)))
 
@@ -161,13 +171,14 @@ def _stem(name: str) -> str:
     return name.rpartition(".")[0] or name
 
 
-def _kind(path: str) -> str:
+def _language(path: str) -> str:
+    """Returns the extension, which is the same for a source file and for what is built from it."""
     _, dot, extension = path.rpartition("/")[2].rpartition(".")
     return _BUILT_FROM.get(extension, extension) if dot else ""
 
 
 def _key(name: str) -> str:
-    """The same for retry_policy, retry-policy and RetryPolicy."""
+    """Returns the same text for retry_policy, retry-policy and RetryPolicy."""
     return name.lower().translate(_PUNCTUATION)
 
 
@@ -176,13 +187,13 @@ def _is_compound(name: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def meaningful(folder: str) -> tuple[str, ...]:
-    """The names in a folder's path, less those such as src."""
+def meaningful_folders(folder: str) -> tuple[str, ...]:
+    """Returns the names in a folder's path, without those such as src."""
     return tuple(name for name in folder.split("/") if name and name.lower() not in _LAYOUT)
 
 
 @lru_cache(maxsize=1 << 12)
 def _folder_keys(folder: str) -> frozenset[str]:
-    """.NET puts a whole namespace in one folder's name, and libfoo holds the library foo."""
-    keys = {_key(piece) for name in meaningful(folder) for piece in name.split(".")}
+    """Returns the keys that may name a folder. .NET puts a whole namespace in one, and libfoo holds foo."""
+    keys = {_key(piece) for name in meaningful_folders(folder) for piece in name.split(".")}
     return frozenset(keys | {key.removeprefix("lib") for key in keys})

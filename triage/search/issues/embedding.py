@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 MAX_TOKENS = 96
 _LAST_SYMBOL = 1100  # lower token ids are markers, punctuation and single letters, which say little
-_CORES = 4
-_REMEMBERED = 100_000  # vectors, 1.5 KB each
+_MAX_THREADS = 4
+_MAX_CACHED = 100_000  # vectors, 1.5 KB each
 
 
 def user_cache_folder() -> Path:
@@ -32,7 +32,7 @@ def default_model_folder() -> Path:
 
 
 def fetch_model(folder: Path, progress: Callable[[int, int], None] | None = None) -> Path:
-    """Download the files that `folder` lacks. `progress` is told the bytes done and the total."""
+    """Downloads the files that `folder` lacks, and returns it. `progress` gets bytes done and total."""
     if missing := [file for file in FILES if not (folder / file.name).is_file()]:
         from triage.search.issues.model_hub import download
 
@@ -50,7 +50,8 @@ class Embedder:
     def embed(self, text: str) -> NDArray[np.float32]:
         vector = self._vectors.get(text)
         if vector is None:
-            vector = self._job(text)()
+            job = self._job(text)
+            vector = job()
         elif isinstance(vector, Future):
             vector = vector.result()
         self._vectors[text] = vector
@@ -63,17 +64,19 @@ class Embedder:
                 self._vectors[text] = self._workers.submit(self._job(text))
 
     def _job(self, text: str) -> Callable[[], NDArray[np.float32]]:
-        if len(self._vectors) >= _REMEMBERED:
+        """Tokenises the text, and returns the rest of the work as a call that any thread can make."""
+        if len(self._vectors) >= _MAX_CACHED:
             self._vectors.clear()
         tokenizer, session = self._model
         return partial(self._run, session, tokenizer.encode(text).ids)
 
     @cached_property
     def _workers(self) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(min(_CORES, os.cpu_count() or 1), "embedder")
+        return ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1), "embedder")
 
     @staticmethod
     def _run(session: Any, tokens: list[int]) -> NDArray[np.float32]:
+        """Returns the weighted mean of the tokens' vectors, at unit length."""
         import numpy as np  # here, since a run with nothing due never needs it
 
         # One text a run: the model quantises by the range of its input, so a batch would mix them.
@@ -85,6 +88,7 @@ class Embedder:
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:
+        """The tokenizer and the ONNX session."""
         folder = self._folder() if callable(self._folder) else self._folder
         vocabulary, weights = VOCABULARY.read(folder), NETWORK.read(folder)
 

@@ -1,4 +1,4 @@
-"""What the repository's own labelled issues say about a new issue's type. Counted, never trained."""
+"""Counts what the repository's own labelled issues say about a new issue's type. Nothing is trained."""
 
 from __future__ import annotations
 
@@ -42,16 +42,23 @@ class Habits:
 def find_habits(
     index: IssueIndex, embedder: Embedder, issue: Issue, alike: Sequence[Similar], type_of: TypeOf
 ) -> Habits:
+    """Returns how the repository has labelled earlier issues that resemble this one."""
     votes: dict[IssueType | None, float] = dict.fromkeys(("question", "support", "spam"), 0)
     for each in alike:
         kind = type_of(each.issue.labels)
         votes[kind] = votes.get(kind, 0) + each.score**4
-    earlier, opening = _Labelled(index, issue, type_of), prose(index.own_words(issue))[:1000]
-    return Habits(opening, profile(index, embedder, issue), earlier.features(alike), earlier.counts, votes)
+    earlier = _EarlierTypes(index, issue, type_of)
+    return Habits(
+        opening=prose(index.own_words(issue))[:1000],
+        profile=profile(index, embedder, issue),
+        features=earlier.features(alike),
+        labelled=earlier.counts,
+        votes=votes,
+    )
 
 
-class _Labelled:
-    """The labelled issues before `issue`. Every array has one value for each of `KINDS`."""
+class _EarlierTypes:
+    """The types of the labelled issues before `issue`. Results have one value for each of `KINDS`."""
 
     def __init__(self, index: IssueIndex, issue: Issue, type_of: TypeOf) -> None:
         self._index, self._issue = index, issue
@@ -60,21 +67,24 @@ class _Labelled:
         labelled = np.flatnonzero(self._codes != _UNLABELLED)
         self._labelled = labelled[np.argsort(column(index, "created")[labelled], kind="stable")]
         self.counts = self._count(self._labelled)
-        self._recent = _smoothed(self._count(self._labelled[-150:]), USUAL_SHARES, 20)
+        self._recent = _smoothed(self._count(self._labelled[-150:]), USUAL_SHARES, strength=20)
 
     def features(self, alike: Sequence[Similar]) -> dict[str, Floats]:
-        """Log odds. All but the first are zero where the repository gives no evidence."""
+        """Returns log odds. All but the first are zero where the repository gives no evidence."""
         index, issue = self._index, self._issue
         slots = np.array([index.slots[each.issue.number] for each in alike], np.intp)
         votes = self._count(slots, np.array([each.score**4 for each in alike]))
         # Counts of words mean little until there are thousands of issues.
         experience = np.log1p(self.counts.sum()) / 8
         title, opening = visible(issue.title), prose(index.own_words(issue))[:600]
+        same_author = np.zeros(len(KINDS))
+        if issue.author:
+            same_author = self._with_same("author", author_key(issue), last=30)
         return {
             "recent": np.log(self._recent),
-            "same_form": self._among("form", form_key(issue), 100),
-            "same_author": self._among("author", author_key(issue), 30) * bool(issue.author),
-            "alike": _lift(votes, _smoothed(self.counts, USUAL_SHARES, 4), 0.5),
+            "same_form": self._with_same("form", form_key(issue), last=100),
+            "same_author": same_author,
+            "alike": _log_ratio(votes, _smoothed(self.counts, USUAL_SHARES, strength=4), strength=0.5),
             "title_terms": experience * self._by_terms(title, in_title=True),
             "body_terms": experience * self._by_terms(opening, in_title=False),
         }
@@ -82,18 +92,20 @@ class _Labelled:
     def _count(self, slots: Slots, weights: Floats | None = None) -> Floats:
         return np.bincount(self._codes[slots], weights, _UNLABELLED + 1)[:_UNLABELLED].astype(float)
 
-    def _among(self, name: str, value: int, last: int) -> Floats:
+    def _with_same(self, name: str, value: int, last: int) -> Floats:
+        """Returns the evidence from the `last` issues that have this `value` in the column `name`."""
         same = self._labelled[column(self._index, name)[self._labelled] == value]
-        return _lift(self._count(same[-last:]), self._recent, 4)
+        return _log_ratio(self._count(same[-last:]), self._recent, strength=4)
 
     def _by_terms(self, text: str, *, in_title: bool) -> Floats:
-        """Naive Bayes, damped because the terms of one text are far from independent."""
+        """Returns naive Bayes evidence, damped because the terms of one text are far from independent."""
         keys = list(dict.fromkeys(terms(text)))
         lengths = column(self._index, "title_length" if in_title else "length")
-        usual = _smoothed(self._count(self._labelled, lengths[self._labelled]), USUAL_SHARES, 80)
-        counts = Postings(self._index, keys, self._earlier).count_by(self._codes, _UNLABELLED + 1, in_title)
-        lifts: Floats = _lift(counts[:, :_UNLABELLED].astype(float), usual, 10).sum(axis=0)
-        return lifts / float(np.sqrt(len(keys) + 1))
+        usual = _smoothed(self._count(self._labelled, lengths[self._labelled]), USUAL_SHARES, strength=80)
+        postings = Postings(self._index, keys, self._earlier)
+        counts = postings.count_by(self._codes, _UNLABELLED + 1, only_titles=in_title)
+        ratios: Floats = _log_ratio(counts[:, :_UNLABELLED].astype(float), usual, strength=10).sum(axis=0)
+        return ratios / float(np.sqrt(len(keys) + 1))
 
 
 # An open index only adds to its sets of labels, so their codes hold for as long as `type_of` is the same.
@@ -101,7 +113,7 @@ _KNOWN_CODES: WeakKeyDictionary[IssueIndex, tuple[TypeOf, Slots]] = WeakKeyDicti
 
 
 def _codes(index: IssueIndex, type_of: TypeOf) -> Slots:
-    """Each slot's type, as a position in `KINDS`. `type_of` is asked once for each set of labels."""
+    """Returns each slot's type, as a position in `KINDS`. `type_of` is asked once for each set of labels."""
     known = _KNOWN_CODES.get(index)
     codes = known[1] if known and known[0] == type_of else np.empty(0, np.intp)
     if len(codes) < len(index.label_sets):
@@ -112,9 +124,11 @@ def _codes(index: IssueIndex, type_of: TypeOf) -> Slots:
 
 
 def _smoothed(counts: Floats, usual: Floats, strength: float) -> Floats:
+    """Returns the counts as shares, after adding `strength` imagined issues with the `usual` shares."""
     shares: Floats = (counts + strength * usual) / (counts.sum(axis=-1, keepdims=True) + strength)
     return shares
 
 
-def _lift(counts: Floats, usual: Floats, strength: float) -> Floats:
+def _log_ratio(counts: Floats, usual: Floats, strength: float) -> Floats:
+    """Returns the logarithm of how much more common than usual each type is in `counts`."""
     return np.log(_smoothed(counts, usual, strength) / usual)

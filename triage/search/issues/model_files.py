@@ -11,6 +11,8 @@ REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 
 
 class ModelFile(NamedTuple):
+    """One file of the model. `remote` is its path on the hub."""
+
     remote: str
     size: int
     sha256: str
@@ -23,6 +25,7 @@ class ModelFile(NamedTuple):
         return hashlib.sha256(data).hexdigest() == self.sha256
 
     def read(self, folder: Path) -> bytes:
+        """Returns the file's bytes from `folder`, after checking their hash."""
         path = folder / self.name
         try:
             data = path.read_bytes()

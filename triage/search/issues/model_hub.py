@@ -23,10 +23,10 @@ logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
 
 
 def download(files: Sequence[ModelFile], folder: Path, progress: Callable[[int, int], None] | None) -> None:
-    """A file appears in `folder` only when it is whole and has the right hash."""
+    """Downloads the files. Each appears in `folder` only when it is whole and has the right hash."""
     done, total = 0, sum(file.size for file in files)
 
-    class Bar(tqdm):
+    class DownloadProgress(tqdm):
         def __init__(self, **_: object) -> None:
             super().__init__(disable=True)  # type: ignore[no-untyped-call]  # the caller draws its own
 
@@ -40,7 +40,7 @@ def download(files: Sequence[ModelFile], folder: Path, progress: Callable[[int, 
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             for file in files:
-                _download(file, scratch, Bar).replace(folder / file.name)
+                _download(file, scratch, DownloadProgress).replace(folder / file.name)
     except OSError as error:
         raise FixInput(
             f"Cannot save the embedding model in {folder}: {error.strerror}. "
@@ -70,6 +70,7 @@ def _download(file: ModelFile, scratch: str, bar: type[tqdm]) -> Path:
 
 
 def _explain(file: ModelFile, error: BaseException) -> TriageError:
+    """Returns the error to raise: one to retry if the hub may recover, or else one for the user to fix."""
     if isinstance(error, ValueError) and error.__cause__:
         error = error.__cause__
     if isinstance(error, HfHubHTTPError):

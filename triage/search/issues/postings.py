@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from triage.search.issues.index import IN_TITLE, MAX_COUNT, SLOT_SHIFT, IssueIndex
 
+# A slot is an issue's position in the index, and so in each array that is read from it.
 Floats = NDArray[np.float64]
 Slots = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
 def column(index: IssueIndex, name: str) -> Floats:
+    """Returns one fact about every issue, such as `created`, by slot."""
     return np.array(index.columns[name])
 
 
@@ -39,7 +41,7 @@ class Postings:
         self.frequencies = np.array([len(entries) for entries in self._lists], np.intp)
 
     def occurrences(self, chosen: Slots) -> Occurrences:
-        """Of the terms at the `chosen` positions, in that order."""
+        """Returns the occurrences of the terms at the `chosen` positions, in that order."""
         entries = np.concatenate([np.empty(0, np.uint32), *(self._lists[at] for at in chosen.tolist())])
         return Occurrences(
             term=np.repeat(chosen, self.frequencies[chosen]),
@@ -48,8 +50,8 @@ class Postings:
             in_body=entries & MAX_COUNT,
         )
 
-    def count_by(self, groups: Slots, size: int, only_titles: bool) -> Slots:
-        """For each term, a row of how many issues in each of `size` groups have it. `groups` is by slot."""
+    def count_by(self, groups: Slots, size: int, *, only_titles: bool) -> Slots:
+        """Returns a row for each term: how many issues in each group have it. `groups` is by slot."""
         lists = [entries[(entries & IN_TITLE) > 0] for entries in self._lists] if only_titles else self._lists
         rows = [np.bincount(groups.take(entries >> SLOT_SHIFT), minlength=size) for entries in lists]
         return np.array(rows, np.intp).reshape(-1, size)

@@ -1,4 +1,4 @@
-"""What makes an earlier issue the likely original of a new one: two linear scores.
+"""Ranks earlier issues as the likely original of a new one, with two linear scores.
 
 One retrieves a shortlist from what the index knows, and the other reranks it after reading each issue.
 
@@ -31,6 +31,8 @@ _DAY = 86_400
 
 @dataclass(frozen=True, slots=True)
 class DuplicateCandidates:
+    """Earlier issues that a new one may duplicate. Each array has one value for each of them."""
+
     slots: Slots
     originals: Slots  # a candidate's own slot, unless it is a known duplicate
     features: dict[str, Floats]
@@ -39,13 +41,14 @@ class DuplicateCandidates:
         return weighted_sum(self.features, weights, len(self.slots))
 
     def shortlist(self, weights: dict[str, float]) -> DuplicateCandidates:
+        """Returns the best candidates, which are few enough to embed."""
         at = np.argsort(-self.scores(weights), kind="stable")[:_SHORTLIST]
         features = {name: values[at] for name, values in self.features.items()}
         return DuplicateCandidates(self.slots[at], self.originals[at], features)
 
 
 def retrieve(index: IssueIndex, matches: Matches, now: datetime) -> DuplicateCandidates:
-    """The best matches by terms, with what the index knows about them."""
+    """Returns the best matches by terms, with what the index knows about them."""
     text, opening, title, their_title = map(
         relative, (matches.text, matches.opening, matches.title, matches.their_title)
     )
@@ -79,25 +82,27 @@ def retrieve(index: IssueIndex, matches: Matches, now: datetime) -> DuplicateCan
 def rerank(
     index: IssueIndex, embedder: Embedder, issue: Issue, shortlist: DuplicateCandidates
 ) -> DuplicateCandidates:
-    """The same candidates, with what reading them adds."""
+    """Returns the same candidates, with the features that reading them adds."""
     query = profile(index, embedder, issue)
     others, originals = (profiles(index, embedder, slots) for slots in (shortlist.slots, shortlist.originals))
     opening = shortlist.features["opening"]
     cosines = meaning(query, others, 0.2 + 0.5 * opening)
-    same_author = (column(index, "author")[shortlist.slots] == author_key(issue)) & bool(issue.author)
+    same_author = np.zeros(len(others), dtype=bool)
+    if issue.author:
+        same_author = column(index, "author")[shortlist.slots] == author_key(issue)
     features = {
         "meaning": meaning(query, others, 0.5 * opening - 0.1, centred=True),
         "meaning_of_original": meaning(query, originals, 0.2 + 0.5 * opening),
         "phrases": overlap(query.phrases, [other.phrases for other in others]),
         "spelling": overlap(query.spelling, [other.spelling for other in others]),
         # People seldom repeat their own report in other words, but they do post it twice.
-        "same_author_other_words": same_author * (1 - cosines),
+        "same_author_other_words": np.where(same_author, 1 - cosines, 0),
     }
     return DuplicateCandidates(shortlist.slots, shortlist.originals, shortlist.features | features)
 
 
 def by_original(candidates: DuplicateCandidates, scores: Floats) -> list[int]:
-    """Positions of the best candidate for each original, likeliest original first.
+    """Returns the position of the best candidate for each original, likeliest original first.
 
     The chances of an original and of its known duplicates add up.
     """
@@ -108,7 +113,7 @@ def by_original(candidates: DuplicateCandidates, scores: Floats) -> list[int]:
 
 
 def count_duplicates(index: IssueIndex, slots: Slots, now: datetime) -> list[int]:
-    """How many issues had been closed by `now` as duplicates of each, directly or through a chain."""
+    """Returns how many issues had been closed by `now` as duplicates of each, directly or in a chain."""
     is_closed = column(index, "closed") <= now.timestamp()
     is_closed[slots] = False  # chains end at these, even if they lead on
     originals = _originals(index, column(index, "created") <= now.timestamp(), is_closed)
@@ -121,11 +126,12 @@ def weighted_sum(features: dict[str, Floats], weights: dict[str, float], size: i
 
 
 def relative(scores: Floats) -> Floats:
+    """Returns the scores as shares of the highest."""
     return scores / (float(scores.max(initial=0)) or 1)
 
 
 def _originals(index: IssueIndex, among: Mask, is_closed: Mask) -> Slots:
-    """For each slot, the end of its chain of known duplicate links, within the slots that `among` marks."""
+    """Returns, for each slot, the end of its chain of duplicate links within the slots that `among` marks."""
     own = np.arange(len(is_closed))
     links = column(index, "duplicate_of")
     linked = np.flatnonzero(among & is_closed & (links > 0))

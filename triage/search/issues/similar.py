@@ -1,4 +1,4 @@
-"""Earlier issues that are like a new one: its possible originals, and its kin for types and files."""
+"""Finds earlier issues like a new one: its possible originals, and others that hint at its type and files."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ _ALIKE = 20
 
 @dataclass(frozen=True, slots=True)
 class Neighbours:
+    """The earlier issues that resemble one issue."""
+
     similar: tuple[Similar, ...] = ()  # likeliest original first, which is not always the most alike
     alike: tuple[Similar, ...] = ()  # a wider pool, by likeness alone
     duplicates: Mapping[int, int] = field(default_factory=dict)  # how many each similar issue has, by number
@@ -30,7 +32,7 @@ class Neighbours:
 def find_neighbours(
     index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, limit: int = 10
 ) -> Neighbours:
-    """A higher `limit` adds to the end of `similar`, as far as the shortlist reaches."""
+    """Returns the issue's neighbours as of `now`. A higher `limit` only adds to the end of `similar`."""
     matches = search(index, issue)
     if not matches.text.any():
         return Neighbours()
@@ -50,17 +52,18 @@ def find_neighbours(
 def fixed_neighbours(
     index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, limit: int
 ) -> list[Similar]:
-    """The most alike earlier issues that a change had fixed by `now`."""
+    """Returns the most alike earlier issues that a change had fixed by `now`."""
     return _most_alike(index, embedder, issue, now, _fixed_text_score(index, issue, now), limit)
 
 
 def fixed_neighbour_numbers(index: IssueIndex, issue: Issue, now: datetime, limit: int) -> list[int]:
-    """Which issues `fixed_neighbours` gives. That needs no embedding, which only decides their order."""
+    """Returns the numbers of `fixed_neighbours`, without the embedding, which only decides their order."""
     slots = best(index, _fixed_text_score(index, issue, now), limit)
     return [int(number) for number in column(index, "number")[slots]]
 
 
 def fixed_before(index: IssueIndex, issue: Issue, now: datetime) -> Mask:
+    """Returns, by slot, whether an issue is earlier than this one and was fixed by `now`."""
     fixed = (column(index, "fixed") > 0) & (column(index, "closed") <= now.timestamp())
     return fixed & search(index, issue).earlier
 
@@ -76,6 +79,7 @@ def _text_score(matches: Matches) -> Floats:
 def _most_alike(
     index: IssueIndex, embedder: Embedder, issue: Issue, now: datetime, text: Floats, limit: int
 ) -> list[Similar]:
+    """Returns the issues with the best `text` scores, in order of likeness."""
     slots = best(index, text, limit)
     if not len(slots):
         return []
@@ -84,6 +88,7 @@ def _most_alike(
 
 
 def _likeness(index: IssueIndex, embedder: Embedder, issue: Issue, slots: Slots, words: Floats) -> Floats:
+    """Returns scores from 0 to 1: the mean of the likeness in `words` and that in meaning."""
     cosines = meaning(profile(index, embedder, issue), profiles(index, embedder, slots), words)
     likeness: Floats = (words + np.clip(cosines, 0, 1)) / 2
     return likeness

@@ -56,13 +56,14 @@ class Store:
         self._changed.add(number)
 
     def postings(self, key: str) -> bytes:
+        """Returns a key's list, both saved and appended, as the bytes of 32-bit integers."""
         stored = (
             self._read("SELECT entries FROM postings WHERE digest = ?", _digest(key)) if self._db else b""
         )
         return stored + self.appended[key].tobytes() if key in self.appended else stored
 
     def discard(self, keys: Iterable[str], entries: range) -> None:
-        """The lists of `keys` are saved without `entries`. Until then they can still be read."""
+        """Marks `entries` to be left out of the lists of `keys` at `save`. Until then they can be read."""
         for key in keys:
             self._discarded[key].append(entries)
 
@@ -70,7 +71,7 @@ class Store:
         return self._read("SELECT data FROM blobs WHERE name = ?", name)
 
     def save(self, blobs: dict[str, bytes]) -> None:
-        """Write in one transaction, and let go of the file. With no changes it keeps its bytes."""
+        """Writes the changes in one transaction, and releases the file. With none, its bytes are kept."""
         if self._db is None:
             return
         if self._changed:
@@ -84,6 +85,7 @@ class Store:
         self._db.close()
 
     def _save_issues(self, db: sqlite3.Connection) -> None:
+        """Overwrites each changed issue's old text with zeros, and adds its new text at the end."""
         for number in sorted(self._changed):
             if old := db.execute("SELECT text FROM issues WHERE number = ?", (number,)).fetchone():
                 db.execute("DELETE FROM issues WHERE number = ?", (number,))
@@ -116,7 +118,7 @@ def _shrink_if_mostly_blank(db: sqlite3.Connection) -> None:
 
 
 def _digest(key: str) -> int:
-    """Rows of postings do move, so they hold no words."""
+    """Returns the number that is stored for a key. Rows of postings do move, so they must hold no words."""
     return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=8).digest(), signed=True)
 
 

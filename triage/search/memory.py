@@ -8,7 +8,7 @@ _M_ARENA_MAX = -8
 
 
 def reserve_less_memory() -> None:
-    """To be called before numpy loads, and before any thread starts."""
+    """Limits OpenBLAS and glibc. It must run before numpy loads, and before any thread starts."""
     # Our matrices are tiny, and OpenBLAS takes a thread and a 32 MB buffer for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # glibc reserves 64 MB for each thread that allocates, and tantivy alone starts seven.
