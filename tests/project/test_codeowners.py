@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from triage.model.errors import FixInput
@@ -31,7 +31,7 @@ from triage.rules.owner import spread_over_owners
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_patterns(pattern, matches, misses):
+def test_a_pattern_matches_as_on_github(pattern, matches, misses):
     rules = CodeOwners(f"{pattern} @ada")
     assert [path for path in matches + misses if rules.owners(path)] == matches
 
@@ -41,7 +41,9 @@ def test_the_last_line_wins_and_one_without_owners_clears():
         "\ufeff* @lead # ask @bo\r\n  /src/\t@ada @acme/core dev@example.com \r\n/src/vendored/\r\n"
     )
     assert [rules.owners(path) for path in ("x", "src/x", "src/vendored/x")] == [
-        *(("@lead",), ("@ada", "@acme/core", "dev@example.com"), ())
+        ("@lead",),
+        ("@ada", "@acme/core", "dev@example.com"),
+        (),
     ]
 
 
@@ -61,13 +63,13 @@ names = st.lists(
 
 
 @given(st.lists(names.map("".join), max_size=6), st.lists(st.sampled_from("ab["), min_size=1, max_size=4))
+@example(["a", "a/*", "b"], ["a", "a"])
 def test_the_lookup_agrees_with_trying_every_rule(patterns, parts):
-    lines, path = [f"{pattern} @owner{line}" for line, pattern in enumerate(patterns)], "/".join(parts)
-    alone = [CodeOwners(line) for line in reversed(lines)]
-    anyone = (
-        rules for rules in alone if rules.rules and CodeOwners(f"{rules.rules[0].pattern} @x").owners(path)
-    )
-    assert CodeOwners("\n".join(lines)).owners(path) == next((rules.rules[0].owners for rules in anyone), ())
+    lines = ["* @everyone", *(f"{pattern} @owner{line}" for line, pattern in enumerate(patterns))]
+    path = "/".join(parts)
+    matching = [rule for line in lines if (rule := CodeOwners(line).rule_for(path))]
+    assert matching[0].owners == ("@everyone",)
+    assert CodeOwners("\n".join(lines)).owners(path) == matching[-1].owners
 
 
 def test_rules_that_end_alike_keep_their_own_owners():

@@ -2,7 +2,6 @@
 
 import json
 import tracemalloc
-from contextlib import suppress
 
 import jsonschema
 import pytest
@@ -29,7 +28,7 @@ CLEAN = "duplicates: suggest\nfallback-owner: [ada]\nlabels:\n  bug: kind/bug\n"
     ],
 )
 def test_spelling_and_saving_make_no_difference(text):
-    assert parse_config(text) == parse_config(CLEAN)
+    assert parse_config(text) == parse_config(CLEAN) != Config()
 
 
 def test_an_empty_file_is_the_defaults_and_off_is_not_false():
@@ -123,8 +122,10 @@ noise = st.lists(st.sampled_from([*"[]{}:,-&*!|>?%@ \n'\"", "a", "!!int ", "!!se
     | st.text()
 )
 def test_any_text_is_a_config_or_a_clear_error(text):
-    with suppress(FixInput):
-        assert isinstance(parse_config(text), Config)
+    try:
+        assert isinstance(parse_config(text, "own.yml"), Config)
+    except FixInput as error:
+        assert str(error).startswith("own.yml")
 
 
 def test_the_published_schema_is_current_and_accepts_the_example():
@@ -180,4 +181,6 @@ def test_slack_ids_are_found_however_the_handle_is_written():
 
 
 def test_no_default_comment_makes_github_mark_a_duplicate():
-    assert not [text for text in Config().comments.model_dump().values() if "duplicate of" in text.lower()]
+    wordings = Config().comments.model_dump()
+    assert "duplicate" in wordings
+    assert not [text for text in wordings.values() if "duplicate of" in text.lower()]

@@ -76,7 +76,8 @@ def test_what_is_not_a_form_is_skipped():
     bomb = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n in range(1, 10))
     broken = ["labels: [", "- a list", "", "[" * 100_000, "a: &a [*a]", bomb, "name: \0"]
     files = [("config.yml", "blank_issues_enabled: false"), ("logo.png", "x"), ("bad.md", "---\n[\n---\n")]
-    assert read_forms([*files, *(("form.yml", text) for text in broken)]) == ()
+    files += [("form.yml", text) for text in broken]
+    assert [form.file for form in read_forms([*files, ("bug.yml", FORM)])] == ["bug.yml"]
 
 
 pieces = ["---\n", "labels: ", "body: ", "attributes: ", "options: ", "label: ", "type: ", *"[]{},a\n ", "- "]
@@ -84,5 +85,8 @@ pieces = ["---\n", "labels: ", "body: ", "attributes: ", "options: ", "label: ",
 
 @given(st.sampled_from(["a.yml", "a.md"]), st.lists(st.sampled_from(pieces)).map("".join) | st.text())
 def test_any_text_gives_clean_strings_or_no_form(name, text):
-    for form in read_forms([(name, text)]):
+    untidy = "---\nlabels: ' bug, , new '\nassignees: [' @ada ', '']\n---\n  Steps \n\n"
+    control, *forms = read_forms([("untidy.md", untidy), (name, text)])
+    assert (control.labels, control.assignees, control.text) == (("bug", "new"), ("ada",), ("Steps",))
+    for form in forms:
         assert all(line and line == line.strip() for line in (*form.labels, *form.assignees, *form.text))

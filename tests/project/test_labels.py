@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from triage.model.issues import PRIORITIES, TYPES
@@ -44,30 +44,34 @@ def test_common_spellings_are_recognised(role, spellings):
     assert [vocabulary(name).name(role) for name in spellings] == spellings
 
 
-def test_look_alikes_are_not():
-    labels = vocabulary(
-        *(
-            "docstring",
-            "metabug",
-            "not a bug",
-            "S-bug-has-test",
-            "T-rustdoc",
-            "A-doctests",
-            "suppression",
-            "py3",
-        ),
-        *(
-            "C-feature-accepted",
-            "A-target-feature",
-            "high",
-            "P-windows",
-            "needs priority",
-            "p2p",
-            "python312",
-        ),
-    )
+def test_look_alikes_are_not_recognised():
+    types = ["docstring", "metabug", "not a bug", "S-bug-has-test", "T-rustdoc", "A-doctests", "suppression"]
+    features = ["C-feature-accepted", "A-target-feature"]
+    priorities = ["high", "P-windows", "needs priority", "p2p", "py3", "python312"]
+    labels = vocabulary(*types, *features, *priorities)
     assert [labels.name(role) for role in (*TYPES, *PRIORITIES)] == [*TYPES, *PRIORITIES]
-    assert not any(map(labels.is_priority, ("P-windows", "needs priority", "p2p", "high")))
+    assert not any(map(labels.is_priority, priorities))
+    control = vocabulary(*types, *features, *priorities, "defect", "P-high")
+    assert (control.name("bug"), control.name("p1")) == ("defect", "P-high")
+
+
+@pytest.mark.parametrize(
+    ("names", "config", "problem", "suggested"),
+    [
+        (["bug", "defect"], "", "`bug` or `defect` could mean bug, so neither is applied", "bug"),
+        (
+            ["bug", "defect", "バグ"],
+            "",
+            "`bug` or `defect` or `バグ` could mean bug, so none is applied",
+            "bug",
+        ),
+        ([Label("bug", archived=True)], "", "`bug` is archived, so none is applied", "LABEL"),
+        (["bug"], "labels: {p1: bug}", "`bug` already means p1, so none is applied", "LABEL"),
+    ],
+)
+def test_a_role_without_a_label_says_why_and_what_to_configure(names, config, problem, suggested):
+    advice = f'Choose one in the config: `labels: {{bug: "{suggested}"}}`.'
+    assert vocabulary(*names, config=config).ambiguity("bug") == f"{problem}. {advice}"
 
 
 def test_two_candidates_are_ambiguous_but_either_counts_on_an_issue():
@@ -147,9 +151,9 @@ def test_use_settles_a_choice_and_without_it_a_form_does():
         assert vocabulary(*counted, forms=forms).name("feature") == winner
 
 
-def test_the_projects_labels_win_over_stock_ones_and_over_our_twins():
-    stock, twin = Label("bug", "Something isn't working"), Label("p1", ROLES["p1"].description, uses=90)
-    labels = vocabulary(stock, "type: bug", twin, "P-high")
+def test_the_projects_labels_win_over_stock_ones_and_over_our_own():
+    stock, ours = Label("bug", "Something isn't working"), Label("p1", ROLES["p1"].description, uses=90)
+    labels = vocabulary(stock, "type: bug", ours, "P-high")
     assert (labels.name("bug"), labels.name("p1"), labels.as_priority("p1")) == ("type: bug", "P-high", "p1")
 
 
@@ -185,7 +189,7 @@ def test_a_missing_type_is_named_like_its_family(model, new):
     assert (labels.name("docs"), labels.names("docs"), labels.look(new)) == (new, (), ROLES["docs"])
 
 
-def test_a_triage_outcome_stands_in_for_a_type_and_gets_no_twin():
+def test_a_triage_outcome_stands_in_for_a_type_and_gets_no_second_label():
     assert vocabulary("kind/bug", "triage/support").name("support") == "triage/support"
     assert vocabulary("kind/bug", "kind/support", "triage/support").name("support") == "kind/support"
     assert vocabulary("bug", "guidance").name("question") == "guidance"
@@ -259,7 +263,7 @@ def test_native_types_and_priorities():
 
 
 def test_the_marks_description_leaves_room_for_a_suffix():
-    assert len(vocabulary().look(MARK)[1]) <= 55
+    assert len(vocabulary().look(MARK).description) <= 55
 
 
 families = st.sampled_from(
@@ -289,13 +293,18 @@ values = st.sampled_from(
 
 @given(st.lists(st.tuples(families, values).map("".join), max_size=8, unique_by=str.casefold), st.randoms())
 def test_the_order_of_the_labels_changes_no_existing_choice(names, random):
+    names = [*names, "Spam"]
     first, second = vocabulary(*names), vocabulary(*random.sample(names, len(names)))
+    assert first.names("spam") == ("Spam",)
     assert [first.names(role)[:1] for role in ROLES] == [second.names(role)[:1] for role in ROLES]
 
 
 @given(families, st.lists(values, max_size=4, unique=True), st.sampled_from([*TYPES, *PRIORITIES]))
+@example("kind/", ["bug"], "docs")
 def test_a_label_that_we_create_is_found_again(family, members, role):
     names = [family + value for value in members]
     before = vocabulary(*names)
-    if (name := before.name(role)) and not before.exists(name):
-        assert vocabulary(*names, Label(name, before.look(name)[1])).name(role) == name
+    name = before.name(role)
+    assume(name and not before.exists(name))
+    after = vocabulary(*names, Label(name, before.look(name).description))
+    assert after.name(role) == after.names(role)[0] == name

@@ -3,11 +3,10 @@ import json
 import os
 import resource
 import tracemalloc
-from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from triage.model.errors import FixInput
@@ -107,37 +106,54 @@ rows = st.dictionaries(st.sampled_from(list(FIRST)), anything, max_size=2).map(
 
 @settings(max_examples=300)
 @given(data=rows | st.binary(max_size=30), name=st.sampled_from(["x.jsonl", "x.jsonl", "x.gz"]))
+@example(data=json.dumps(FIRST | {"created_at": "2026-01-02"}), name="x.jsonl")
 def test_any_bytes_are_a_tracker_or_a_clear_error(tmp_path, data, name):
-    with suppress(FixInput):
-        assert all(issue.created_at.tzinfo for issue in read(tmp_path, data, name).issues)
+    try:
+        [issue] = read(tmp_path, data, name).issues
+    except FixInput as error:
+        assert name in str(error)
+    else:
+        assert issue.created_at.tzinfo
 
 
-def said(author, day, **more):
+def comment_row(author, day, **more):
     return {"author": author, "createdAt": f"2026-01-{day:02}T00:00:00Z", "body": "Same here"} | more
 
 
-def heard(author, day, by_maintainer=False):
+def comment_read(author, day, by_maintainer=False):
     return Comment(author, datetime(2026, 1, day, tzinfo=UTC), "Same here", by_maintainer)
 
 
 def test_comments_and_maintainers_are_read_and_written(tmp_path):
-    row = FIRST | {"maintainer": True, "comments": [said("bo", 5), said("cy", 4, maintainer=True)]}
+    row = FIRST | {
+        "maintainer": True,
+        "comments": [comment_row("bo", 5), comment_row("cy", 4, maintainer=True)],
+    }
     tracker = read(tmp_path, json.dumps(row) + STORED.splitlines()[1])
-    assert (tracker.comments, tracker.by_maintainers) == ({1: (heard("cy", 4, True), heard("bo", 5))}, {1})
+    assert (tracker.comments, tracker.by_maintainers) == (
+        {1: (comment_read("cy", 4, True), comment_read("bo", 5))},
+        {1},
+    )
     assert read(tmp_path, "".join(tracker_lines(tracker))) == tracker
 
 
 def test_ghs_comments_leave_out_bots_and_what_is_hidden(tmp_path):
     comments = [
-        *(said({"login": role}, 3, authorAssociation=role) for role in ("OWNER", "MEMBER", "COLLABORATOR")),
-        said({"login": "abbot"}, 4, authorAssociation="CONTRIBUTOR", isMinimized=False),
-        said(None, 5),
-        said({"login": "spammer"}, 6, isMinimized=True),
-        *(said({"login": bot}, 7) for bot in ("github-actions", "stale[bot]", "app/stale", "ci-robot")),
+        *(
+            comment_row({"login": role}, 3, authorAssociation=role)
+            for role in ("OWNER", "MEMBER", "COLLABORATOR")
+        ),
+        comment_row({"login": "abbot"}, 4, authorAssociation="CONTRIBUTOR", isMinimized=False),
+        comment_row(None, 5),
+        comment_row({"login": "spammer"}, 6, isMinimized=True),
+        *(
+            comment_row({"login": bot}, 7)
+            for bot in ("github-actions", "stale[bot]", "app/stale", "ci-robot")
+        ),
     ]
     assert read(tmp_path, json.dumps([FIRST | {"comments": comments}])).comments[1] == (
-        *(heard(role, 3, True) for role in ("OWNER", "MEMBER", "COLLABORATOR")),
-        *(heard("abbot", 4), heard("", 5)),
+        *(comment_read(role, 3, True) for role in ("OWNER", "MEMBER", "COLLABORATOR")),
+        *(comment_read("abbot", 4), comment_read("", 5)),
     )
 
 
@@ -145,26 +161,32 @@ def test_ghs_comments_leave_out_bots_and_what_is_hidden(tmp_path):
     ("comment", "message"),
     [
         ({"body": "x"}, "`created_at` is missing"),
-        (said("bo", 40), "`created_at` cannot be '2026-01-40"),
-        (said("bo", 4, body=["x"]), "`body` cannot be"),
+        (comment_row("bo", 40), "`created_at` cannot be '2026-01-40"),
+        (comment_row("bo", 4, body=["x"]), "`body` cannot be"),
         (7, "expected a JSON object"),
     ],
 )
 def test_a_bad_comment_is_named_when_it_is_used(tmp_path, comment, message):
-    tracker = read(tmp_path, json.dumps(FIRST | {"comments": [said("bo", 4), comment]}))
+    tracker = read(tmp_path, json.dumps(FIRST | {"comments": [comment_row("bo", 4), comment]}))
     with pytest.raises(FixInput, match=f"issues.jsonl, line 1, comment 2: {message}"):
         tracker.comments.get(1)
 
 
-@given(st.dictionaries(st.sampled_from([*said("", 1), "user", "maintainer", "authorAssociation"]), anything))
+@given(
+    st.dictionaries(
+        st.sampled_from([*comment_row("", 1), "user", "maintainer", "authorAssociation"]), anything
+    )
+)
 def test_any_comment_is_read_back_or_a_clear_error(tmp_path, change):
-    tracker = read(tmp_path, json.dumps(FIRST | {"comments": [said("bo", 4) | change, said("cy", 5)]}))
+    tracker = read(
+        tmp_path, json.dumps(FIRST | {"comments": [comment_row("bo", 4) | change, comment_row("cy", 5)]})
+    )
     try:
         written = "".join(tracker_lines(tracker))
     except FixInput as error:
         assert "comment 1" in str(error)
     else:
-        assert heard("cy", 5) in read(tmp_path, written).comments[1]
+        assert comment_read("cy", 5) in read(tmp_path, written).comments[1]
 
 
 @pytest.mark.parametrize(

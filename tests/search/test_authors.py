@@ -50,8 +50,8 @@ def test_work_from_over_half_a_year_ago_ranks_but_is_not_recent():
     [commit("ada", -1), commit("renovate[bot]"), commit(""), commit("ada", changed=51), commit("ada", 366)],
 )
 def test_some_commits_say_nothing(ignored):
-    history = {path: [ignored] for path in history_wanted(FILES)}
-    assert (recent_authors(FILES, history, NOW), worked_on(FILES, history, NOW)) == ({}, set())
+    history = {path: [ignored, commit("bo")] for path in history_wanted(FILES)}
+    assert (recent_authors(FILES, history, NOW), worked_on(FILES, history, NOW)) == ({"bo": 1}, {"bo"})
 
 
 paths = st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map("/".join)
@@ -62,8 +62,9 @@ commits = st.builds(commit, st.sampled_from(["ada", "bo", "cy"]), st.integers(-9
 def test_shares_are_ordered_and_add_up(files, data):
     wanted = history_wanted(files)
     history = {path: data.draw(st.lists(commits, max_size=4)) for path in wanted}
+    history[""].append(commit("di"))
     shares = recent_authors(files, history, NOW)
     assert len(set(wanted)) == len(wanted) <= 6
     assert list(shares.values()) == sorted(shares.values(), reverse=True)
-    assert sum(shares.values()) == pytest.approx(1 if shares else 0)
+    assert sum(shares.values()) == pytest.approx(1)
     assert worked_on(files, history, NOW) <= set(shares)

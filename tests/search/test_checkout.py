@@ -45,21 +45,24 @@ def test_reads_the_start_of_a_text_file(root):
 @pytest.mark.parametrize(
     "path",
     [
-        *("link.txt", "linked/notes.txt", "src/loop/src/app.py", "../outside/notes.txt", "/src/app.py"),
-        *(
-            "src/../../outside/notes.txt",
-            ".git/config",
-            "huge.txt",
-            "image.png",
-            "pipe",
-            "src",
-            "",
-            "a\0/b\0",
-        ),
+        "link.txt",
+        "linked/notes.txt",
+        "src/loop/src/app.py",
+        "../outside/notes.txt",
+        "/src/app.py",
+        "src/../../outside/notes.txt",
+        ".git/config",
+        "huge.txt",
+        "image.png",
+        "pipe",
+        "src",
+        "",
+        "a\0/b\0",
     ],
 )
 def test_reads_nothing_else(root, path):
-    assert Checkout(root).read(path, 100) == ""
+    checkout = Checkout(root)
+    assert (checkout.read("src/app.py", 100), checkout.read(path, 100)) == ("walrus", "")
 
 
 def test_searches_only_the_paths_it_is_given(root):

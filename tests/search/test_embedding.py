@@ -74,7 +74,7 @@ def test_a_failed_download_leaves_nothing(hub, tmp_path, capfd, caplog, fault, e
     assert not list(tmp_path.iterdir())
 
 
-def test_a_folder_that_cannot_be_made(hub, tmp_path):
+def test_a_folder_that_cannot_be_made_names_the_variable_to_set(hub, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(FixInput, match="TRIAGE_MODEL_DIR"):
         fetch_model(tmp_path / "file" / "model")
@@ -88,7 +88,7 @@ def test_missing_and_damaged_files_are_named(tmp_path):
         Embedder(tmp_path).embed("text")
 
 
-def test_default_folder(monkeypatch, tmp_path):
+def test_the_default_folder_follows_the_environment(monkeypatch, tmp_path):
     monkeypatch.delenv("TRIAGE_MODEL_DIR", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     assert default_model_folder() == tmp_path / "issue-triage" / "model"

@@ -48,11 +48,13 @@ def find(title, body="", history=None, finder=None, asked=None):
 
 def test_no_evidence_gives_no_files():
     assert find("Thank you", "Lovely work") == []
+    assert find("Thank you", "Lovely work on the pool")
 
 
 @pytest.mark.parametrize("tree", [[], ["tests/test_pool.py"]])
 def test_a_tree_without_source_gives_no_files(tree):
     assert find("The pool leaks", finder=FileFinder(tree)) == []
+    assert find("The pool leaks", finder=FileFinder([*tree, "src/pool.py"]))
 
 
 def test_an_exact_path_beats_words_and_a_short_history():
@@ -119,6 +121,7 @@ def test_asks_once_for_at_most_sixty_fixes_from_the_past():
 
 def test_hidden_text_points_at_nothing():
     assert find("Hello", "<!-- src/acme/cli.py -->") == []
+    assert find("Hello", "src/acme/cli.py")[0].path == "src/acme/cli.py"
 
 
 def test_a_checkout_finds_the_file_that_holds_a_message(tmp_path):
@@ -138,6 +141,7 @@ TEXT = st.lists(st.sampled_from([*TREE, "pool", "`disk`", ":3", " ", "\n"]) | st
 
 @given(TEXT, TEXT)
 def test_any_issue_gives_ordered_source_files_whatever_came_before(title, body):
+    assert find("The pool leaks", finder=SHARED)
     found = find(title, body, finder=SHARED)
     assert found == find(title, body)
     assert all(file.path.startswith(("src/", "docs/", "README")) for file in found)

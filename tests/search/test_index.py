@@ -39,7 +39,7 @@ def test_add_replaces_by_number():
     assert (found(index, "printer"), found(index, "upload calendar")) == (set(), {1, 2})
 
 
-def test_remove():
+def test_a_removed_issue_is_not_found():
     index = indexed([issue(1, "printer"), issue(2, "printer")])
     assert found(index, "printer") == {1, 2}
     index.remove([1, 77])
@@ -64,6 +64,8 @@ def test_files_keep_their_bytes_when_nothing_changed(tmp_path):
     index.close()
     index.close()
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    indexed([issue(1, "Edited")], tmp_path).close()
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} != before
 
 
 @pytest.mark.parametrize("size", [10, 300])

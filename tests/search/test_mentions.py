@@ -84,7 +84,8 @@ def test_a_frame_is_found_without_its_install_prefix(line, path):
     ],
 )
 def test_the_frames_of_other_code_do_not_match(line):
-    assert sure(find_mentions(line).frames) == []
+    frames = find_mentions(line).frames
+    assert frames and sure(frames) == []
 
 
 def test_frames_come_innermost_first():
@@ -143,7 +144,7 @@ def test_a_path_is_found_among_thousands_of_namesakes():
         "api/a.pb.go",
     ],
 )
-def test_files_that_decide_no_owner(path):
+def test_tests_and_generated_files_are_not_source(path):
     assert not is_source(path)
 
 
@@ -164,7 +165,8 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=60).map("".join))
 def test_any_text_gives_only_files_of_the_tree(text):
-    found = find_mentions(text)
+    found = find_mentions(f"docs/guides/caching.md {text}")
+    assert sure(found.files)[0] == "docs/guides/caching.md"
     for mention in (*found.frames, *found.files, *found.pages, *found.names):
         assert all(0 <= file < len(TREE.paths) for file in TREE.resolve(mention)[0])
 

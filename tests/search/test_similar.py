@@ -116,6 +116,8 @@ def test_nothing_to_compare_needs_no_model():
     unused = Embedder(lambda: pytest.fail("the model was loaded"))
     assert neighbours(unused, [], issue(2, CRASH)) == Neighbours()
     assert neighbours(unused, [issue(1, CRASH)], issue(2, "")) == Neighbours()
+    with pytest.raises(pytest.fail.Exception, match="the model was loaded"):
+        neighbours(unused, [issue(1, CRASH)], issue(2, CRASH))
 
 
 def test_a_known_duplicate_stands_for_its_original(embedder):
@@ -175,6 +177,7 @@ def test_results_depend_only_on_the_past(embedder, tmp_path):
         assert len(set(numbers(found.similar))) == len(found.similar) <= 10
         assert all(other.issue.order < new.order and 0 <= other.score <= 1 for other in found.similar)
         growing.add([each])
+    assert len(found.similar) == 10
 
 
 def test_reading_ahead_changes_no_result(embedder):
@@ -189,7 +192,7 @@ def test_reading_ahead_changes_no_result(embedder):
         assert find_neighbours(ahead, eager, each, each.created_at) == expected
         plain.add([each])
         ahead.add([each])
-    assert ahead.past_changes == 0
+    assert expected.similar and ahead.past_changes == 0
 
 
 def test_fixed_neighbours_are_those_fixed_by_now(embedder):
