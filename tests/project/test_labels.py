@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import assume, example, given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from triage.model.issues import PRIORITIES, TYPES
@@ -293,15 +293,15 @@ values = st.sampled_from(
 
 @given(st.lists(st.tuples(families, values).map("".join), max_size=8, unique_by=str.casefold), st.randoms())
 def test_the_order_of_the_labels_changes_no_existing_choice(names, random):
-    names = [*names, "Spam"]
+    names = [*names, "スパム"]
     first, second = vocabulary(*names), vocabulary(*random.sample(names, len(names)))
-    assert first.names("spam") == ("Spam",)
+    assert first.names("spam") == ("スパム",)
     assert [first.names(role)[:1] for role in ROLES] == [second.names(role)[:1] for role in ROLES]
 
 
 @given(families, st.lists(values, max_size=4, unique=True), st.sampled_from([*TYPES, *PRIORITIES]))
-@example("kind/", ["bug"], "docs")
 def test_a_label_that_we_create_is_found_again(family, members, role):
+    assert vocabulary("kind/bug", "kind/docs").names("docs") == (vocabulary("kind/bug").name("docs"),)
     names = [family + value for value in members]
     before = vocabulary(*names)
     name = before.name(role)
