@@ -7,20 +7,15 @@ import pytest
 
 from tests.harness import CRASH, HANG
 from tests.standins.runner import button, commented
-from triage.project.config import parse_config
 
 FORM = "name: Bug\ndescription: A bug\nlabels: [bug, p2]\nbody: []\n"
 OTHER_BOT = "labeler[bot]"
 
 
-def audited(repo):
-    step = repo.run(button(command="audit"))
+def audited(repo, **inputs):
+    step = repo.run(button(command="audit", **inputs))
     assert (step.status, repo.github.writes) == (0, [])
     return html.unescape(step.summary).replace("\u2060", "")
-
-
-def suggested(summary):
-    return parse_config("\n".join(re.findall("<code>(.*)</code>", summary.split("Suggested config")[1])))
 
 
 def triaged(repo, issue):
@@ -41,10 +36,15 @@ def test_a_forms_choice_that_the_action_kept_counts(repo):
     assert "| type | bug (the form's) | question |" in summary and "| priority | 1 | 0 |" in summary
 
 
-def test_what_people_set_before_the_action_looked_is_not_its_decision(repo):
-    repo.world.label(issue := repo.crash(), "bug")
+@pytest.mark.parametrize("typed_by_a_person", [False, True])
+def test_what_people_set_before_the_action_looked_is_not_its_decision(repo, typed_by_a_person):
+    issue = repo.crash()
+    if typed_by_a_person:
+        repo.world.label(issue, "bug")
     swap(repo, triaged(repo, issue), "bug", "question")
-    assert "| type |" not in audited(repo)
+    summary = audited(repo)
+    assert "| priority | 1 | 0 |" in summary
+    assert ("| type |" in summary) is not typed_by_a_person
 
 
 @pytest.mark.parametrize(("by", "count"), [("maintainer", 1), (OTHER_BOT, 0)])
@@ -77,12 +77,33 @@ def test_a_second_look_is_no_correction(repo):
     assert "| priority | p1 | p2 |" in audited(repo)
 
 
-def test_a_change_that_keeps_the_meaning_is_no_correction(repo):
-    repo.world.types = ["Bug"]
+@pytest.mark.parametrize(("native_type", "changed"), [("Defect", 0), ("Feature", 1)])
+def test_moving_a_type_to_githubs_field_is_a_correction_only_if_it_means_another(repo, native_type, changed):
     issue = triaged(repo, repo.crash())
-    repo.world.unlabel(issue, "bug"), repo.world.set_type(issue, "Bug")
-    swap(repo, issue, "p2", "p1"), swap(repo, issue, "p1", "p2")
-    assert "Changes" not in audited(repo)
+    repo.world.types = ["Defect", "Feature"]
+    repo.configure("native-types: {bug: Defect, feature: Feature}")
+    repo.world.unlabel(issue, "bug")
+    repo.world.set_type(issue, native_type)
+    assert f"| type | 1 | {changed} |" in audited(repo)
+
+
+@pytest.mark.parametrize(("label", "changed"), [("kind/flake", 0), ("kind/feature", 1)])
+def test_a_finer_type_is_no_correction(repo, label, changed):
+    for name in ("kind/bug", "kind/feature", "kind/flake"):
+        repo.world.create_label(name)
+    repo.configure("labels: {bug: kind/bug, feature: kind/feature}")
+    issue = triaged(repo, repo.crash())
+    swap(repo, issue, "kind/bug", label)
+    assert f"| type | 1 | {changed} |" in audited(repo)
+
+
+def test_a_change_that_people_took_back_is_no_correction(repo):
+    issue = triaged(repo, repo.crash())
+    swap(repo, issue, "p2", "p1")
+    assert "| priority | 1 | 1 |" in audited(repo)
+    swap(repo, issue, "p1", "p2")
+    summary = audited(repo)
+    assert "| priority | 1 | 0 |" in summary and "Changes" not in summary
 
 
 def test_native_types_and_priorities(repo):
@@ -129,31 +150,27 @@ def test_extra_and_team_labels(repo):
     assert "| windows | 1 | 1 | 0 |" in summary and "| linux | 0 | 0 | 1 |" in summary
 
 
-def test_a_label_that_the_action_had_no_room_for_is_no_miss(repo):
+@pytest.mark.parametrize(("chosen", "changed"), [(["one", "two", "three"], 0), (["one", "two"], 1)])
+def test_a_label_that_the_action_had_no_room_for_is_no_miss(repo, chosen, changed):
     repo.configure("extra-labels: [one, two, three, four]")
-    repo.claude.verdicts[CRASH] = {"extra_labels": ["one", "two", "three"]}
+    repo.claude.verdicts[CRASH] = {"extra_labels": chosen}
     repo.world.label(triaged(repo, repo.crash()), "four")
-    assert "| extra labels | 1 | 0 |" in audited(repo)
+    assert f"| extra labels | 1 | {changed} |" in audited(repo)
 
 
-@pytest.mark.parametrize("count", [4, 6])
-def test_it_suggests_config_only_on_enough_evidence(repo, count):
-    repo.configure("away: zed\nextra-labels: [windows, linux]")
-    for number in range(count):
-        issue = repo.world.open(f"Lexer fault {number}", "In src/parser/lexer.py", minutes=9)
-        repo.claude.verdicts[issue.title] = {"extra_labels": ["windows"], "type": "support"}
-        triaged(repo, issue)
-        (
-            repo.world.unassign(issue, "ada"),
-            repo.world.unlabel(issue, "windows"),
-            repo.world.unlabel(issue, "p2"),
-        )
-        swap(repo, issue, "support", "question")
+def test_only_the_latest_issues_are_read_and_the_report_says_so(repo, monkeypatch):
+    swap(repo, triaged(repo, repo.crash()), "bug", "question")
+    triaged(repo, repo.hang())
     summary = audited(repo)
-    config = suggested(summary)
-    if count == 4:
-        assert "the evidence is too thin" in summary and not config.model_fields_set
-        return
-    assert (config.away, config.extra_labels, config.priority) == (["zed", "ada"], {"linux": ""}, False)
-    assert config.labels.support == ["question"] and "# ada was unassigned from 6 of 6." in summary
-    assert config.type, "sharing the label is the whole cure"
+    assert "| type | 2 | 1 |" in summary and "leaves out" not in summary
+    monkeypatch.setattr("triage.evaluate.audit.MAX_ISSUES", 1)
+    summary = audited(repo)
+    assert "| type | 1 | 0 |" in summary and "This leaves out the oldest 1 issue." in summary
+
+
+def test_an_old_decision_is_left_out_even_if_people_changed_it_lately(repo):
+    issue = triaged(repo, repo.crash())
+    repo.clock.advance(days=31)
+    swap(repo, issue, "bug", "question")
+    assert "The action has decided nothing in this time." in audited(repo)
+    assert "| type | 1 | 1 |" in audited(repo, since="40d")

@@ -1,20 +1,14 @@
-"""The backtest's scores, the reasons for its misses, and the config that it suggests."""
+"""The backtest's scores, and the reasons for its misses."""
 
 import html
 import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.harness import CRASH
 from tests.standins.runner import button
-from triage.evaluate.advice import advise
-from triage.evaluate.advice_report import config_advice
-from triage.evaluate.findings import Findings, Tally
-from triage.evaluate.linked_duplicates import LinkedDuplicates
-from triage.evaluate.score_report import score_report
+from triage.evaluate.backtest_report import score_report
 from triage.model.issues import Issue
 from triage.model.repository import Label, Repository
 from triage.model.verdicts import Evidence, Similar
@@ -50,11 +44,6 @@ def report(cases, config="", local=False):
     return plain(render_markdown(score_report(file, Outcome(records), known, local), str))
 
 
-def advised(found, config="", labels=()):
-    shown = render_markdown(config_advice(advise(found, project(config, labels))), str)
-    return parse_config("\n".join(map(html.unescape, re.findall("<code>(.*)</code>", shown))))
-
-
 def pointed(chance, *kept_open_by):
     return {
         "evidence": Evidence((Similar(issue(1), 0.8),)),
@@ -85,17 +74,19 @@ def test_types_priorities_and_extra_labels_are_scored_with_reasons(repo):
     assert "| windows | 1 | 2 | 50% | 100% |" in summary and "| linux | 1 | 0 | – | 0% |" in summary
     for miss in ("feature | bug (90%)", "p0 | p2", "linux | windows"):
         assert f"{CRASH}</a> | {miss} | {why} |" in summary
-    assert "more urgent for 0, and less urgent for 1" in summary and "the evidence is too thin" in summary
+    assert "more urgent for 0, and less urgent for 1" in summary
 
 
 @pytest.mark.parametrize("running", [False, True])
-def test_corrections_of_the_running_action_are_no_ground_for_advice(repo, running):
+def test_it_warns_of_issues_that_the_action_has_triaged(repo, running):
     if running:
-        repo.installed()
-    for number in range(6):
-        repo.world.label(repo.world.open(f"Fault {number}", days=2), "question")
-    summary = plain(repo.run(button(command="backtest", last="6")).summary)
-    assert ("already running for 6" in summary, "type: false" in summary) == (running, not running)
+        repo.installed(days=10)
+    for days in (20, 3, 2):
+        repo.world.open(f"Fault {days}", days=days)
+    summary = plain(repo.run(button(command="backtest", last="3")).summary)
+    assert "backtest of 3 issues" in summary
+    assert ("already running" in summary) is running
+    assert ("already running for 2 of these" in summary) is running
 
 
 def test_a_finer_type_counts_as_its_broad_one_and_a_shared_label_as_both():
@@ -129,6 +120,7 @@ def test_it_says_where_a_duplicate_was_lost(fields, fate):
 def test_a_duplicate_of_a_later_issue_is_no_miss():
     summary = report([(issue(1, duplicate_of=2), {}), (issue(2), {})])
     assert "| no earlier issue to find | 1 |" in summary and "Missed" not in summary
+    assert "Missed" in report([(issue(1), {}), (issue(2, duplicate_of=1), {})])
 
 
 @pytest.mark.parametrize(("config", "listed"), [("", ["3"]), ("thresholds: {close: 0.8}", ["3", "2"])])
@@ -137,56 +129,20 @@ def test_no_pair_under_the_threshold_is_listed_as_closed(config, listed):
     assert re.findall(r"\| #(\d) Issue \d \| #1 Issue 1 \| \d+% \| The same trace", summary) == listed
 
 
-def test_likeness_is_not_shown_as_a_close_and_supports_no_config():
-    cases = [(issue(1), {}), *((issue(n), pointed(0.99, NOT_QUOTED)) for n in range(2, 30))]
-    summary = report(cases, local=True)
-    assert "| 0.90 | 28 | 0 | 28 |" in summary and "Would" not in summary and "<code>" not in summary
+def test_likeness_is_not_shown_as_a_close():
+    cases = [(issue(1), {}), (issue(2), pointed(0.99, NOT_QUOTED))]
+    local, claude = report(cases, local=True), report(cases)
+    assert "| 0.90 | 1 | 0 | 1 |" in local and "Would close" not in local
+    assert "| 0.90 | 0 | 0 | 0 |" in claude and "Would close" in claude
 
 
-@pytest.mark.parametrize(
-    ("closes", "config", "expected"),
-    [
-        ({0.9: (2, 4)}, "", {}),
-        ({0.9: (3, 40)}, "", {}),
-        ({0.9: (15, 40), 0.95: (9, 20)}, "", {"duplicates": "suggest"}),
-        ({0.9: (15, 40), 0.95: (0, 3)}, "", {"duplicates": "suggest"}),
-        (
-            {0.9: (15, 40), 0.95: (1, 20)},
-            "thresholds: {suggest: 0.6}",
-            {"thresholds": {"suggest": 0.6, "close": 0.95}},
-        ),
-        ({0.8: (0, 80), 0.9: (0, 40)}, "", {"thresholds": {"close": 0.8}}),
-        ({0.8: (5, 410), 0.9: (0, 400)}, "", {}),
-        ({0.9: (0, 40)}, "duplicates: suggest", {"duplicates": "close"}),
-        ({0.9: (0, 8)}, "duplicates: suggest", {}),
-    ],
-)
-def test_advice_on_closes(closes, config, expected):
-    found = Findings(closes={threshold: Tally(*counts) for threshold, counts in closes.items()})
-    assert advised(found, config).model_dump(exclude_unset=True) == expected
-
-
-def test_two_thresholds_share_one_line():
-    found = Findings(sure_types={0.7: Tally(40, 100), 0.8: Tally(5, 50)}, pointers=Tally(18, 20))
-    assert advised(found).thresholds.model_dump(exclude_unset=True) == {"low_confidence": 0.8, "suggest": 0.8}
-
-
-def test_dropping_a_label_spells_out_its_pattern():
-    found, labels = Findings(extra_labels={"area/a": Tally(9, 9)}), ["area/a", "area/b", "os/x"]
-    assert advised(found, "extra-labels: [area/*, os/*]", labels).extra_labels == {"area/b": "", "os/*": ""}
-
-
-@given(st.text("zq :#,[]{}'\"&!|é🐛\u200d\xa0", min_size=1, max_size=12).map(lambda text: f"z{text}q"))
-def test_a_suggested_line_parses_to_what_was_meant(name):
-    quoted = name.replace("'", "''")
-    config = f"extra-labels: {{wrong: '', '{quoted}': 'no'}}"
-    kept = {key: text for key, text in parse_config(config).extra_labels.items() if key != "wrong"}
-    suggested = advised(Findings(extra_labels={"wrong": Tally(9, 9)}), config)
-    assert suggested.extra_labels == ({} if "  " in next(iter(kept)) else kept)
-
-
-@given(st.dictionaries(st.integers(1, 8), st.integers(1, 9)))
-def test_linked_issues_share_a_group_even_in_a_circle(links):
-    twins = LinkedDuplicates(links)
-    assert all(twins.linked(number, original) for number, original in links.items())
-    assert all(twins.group(number) == number for number in range(1, 10) if number not in links)
+def test_the_worst_misses_come_first():
+    cases = [
+        (issue(1, "bug", "p1"), {"type": "feature", "priority": "p2", "confidence": 0.8}),
+        (issue(2, "bug", "p1"), {"type": "feature", "priority": "p0", "confidence": 0.9}),
+        (issue(3, "bug", "p0"), {"type": "feature", "priority": "p3", "confidence": 0.6}),
+    ]
+    summary = report(cases)
+    assert re.findall(r"#(\d) Issue \d \| bug \| feature", summary) == ["2", "1", "3"]
+    assert re.findall(r"#(\d) Issue \d \| p\d \| p\d", summary) == ["3", "2", "1"]
+    assert "Sure of 67%" in summary and "more urgent for 1, and less urgent for 2" in summary

@@ -13,7 +13,7 @@ from triage.entry.outputs import outputs
 from triage.entry.ownership import hand_back
 from triage.entry.process import lack_of_resources
 from triage.entry.runner import Runner
-from triage.evaluate.audit_command import audit
+from triage.evaluate.audit import audit
 from triage.evaluate.backtest import backtest
 from triage.judge.claude.answer_cache import forget_old_answers
 from triage.judge.claude.bulk import Voice

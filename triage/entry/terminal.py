@@ -11,7 +11,7 @@ import typer
 
 from triage.backlog.apply import apply
 from triage.backlog.command import backlog
-from triage.evaluate.audit_command import audit
+from triage.evaluate.audit import audit
 from triage.evaluate.backtest import backtest
 from triage.evaluate.export import export
 from triage.judge.claude.bulk import Voice

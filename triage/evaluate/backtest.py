@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from triage.evaluate.backtest_report import score_report
 from triage.evaluate.download import download
-from triage.evaluate.score_report import score_report
 from triage.judge.claude import prices
 from triage.judge.claude.bulk import Voice
 from triage.model.errors import FixInput

@@ -15,15 +15,17 @@ from triage.text.escaping import plural
 
 
 def export(context: Context, output: Path | None, show_lines: Callable[[Iterable[str]], None]) -> Result:
+    """Writes the tracker file to `output`, or else gives its lines to `show_lines`."""
     if output and (output.is_dir() or not os.access(output.parent, os.W_OK)):
         raise FixInput(f"Cannot write {output}. Name a file in a folder that exists.")
     github = context.github()
-    file, _ = download(github, context.project(github.repository), lambda: True, context.progress)
+    project = context.project(github.repository)
+    file, _ = download(github, project, affordable=lambda: True, show=context.progress)
     if output:
         write_tracker(file, output)
     else:
         show_lines(tracker_lines(file))
-    links = sum(issue.duplicate_of is not None for issue in file.issues)
+    links = len([issue for issue in file.issues if issue.duplicate_of is not None])
     counts = f"{plural(len(file.issues), 'issue')} ({links:,} duplicates, {len(file.fixes):,} with fixes)"
     outcome = context.outcome()
     return Result(outcome, lambda: [*notices(outcome, github.repository), Paragraph(f"Exported {counts}.")])

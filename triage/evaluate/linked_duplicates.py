@@ -4,19 +4,21 @@ from collections.abc import Mapping
 
 
 class LinkedDuplicates:
-    def __init__(self, links: Mapping[int, int | None]) -> None:
-        """`links` gives each issue's original."""
-        self._roots: dict[int, int] = {}
-        for number in links:
-            path: dict[int, None] = {}
-            while number not in path and number not in self._roots and (original := links.get(number)):
-                path[number] = None  # people do link in circles
+    """Two issues are in one group if a chain of duplicate links joins them."""
+
+    def __init__(self, originals: Mapping[int, int | None]) -> None:
+        """Follows each issue's chain of originals to its end, whose number then names the group."""
+        self._groups: dict[int, int] = {}
+        for number in originals:
+            chain: set[int] = set()  # people do link in circles
+            while number not in chain and number not in self._groups and (original := originals.get(number)):
+                chain.add(number)
                 number = original
-            self._roots |= dict.fromkeys(path, self.group(number))
+            self._groups |= dict.fromkeys(chain, self.group(number))
 
     def group(self, number: int) -> int:
-        """The same number for all issues of one group."""
-        return self._roots.get(number, number)
+        """Returns the same number for all issues of one group."""
+        return self._groups.get(number, number)
 
     def linked(self, one: int, other: int | None) -> bool:
         return other is not None and self.group(one) == self.group(other)
