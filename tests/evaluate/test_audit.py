@@ -10,6 +10,9 @@ from tests.standins.runner import button, commented
 
 FORM = "name: Bug\ndescription: A bug\nlabels: [bug, p2]\nbody: []\n"
 OTHER_BOT = "labeler[bot]"
+MORE_DETAIL = (
+    "It also fails on every file that our build makes, and nothing gets past it on any machine we own." * 2
+)
 
 
 def audited(repo, **inputs):
@@ -65,10 +68,7 @@ def test_only_peoples_changes_count(repo, by, count):
 def test_a_second_look_is_no_correction(repo):
     issue = triaged(repo, repo.crash())
     repo.claude.verdicts[CRASH] = {"type": "feature", "priority": "p1"}
-    added = (
-        "It also fails on every file that our build makes, and nothing gets past it on any machine we own."
-    )
-    repo.world.comment(issue, added * 2, by=issue.author)
+    repo.world.comment(issue, MORE_DETAIL, by=issue.author)
     repo.run(commented(issue))
     assert "p1" in issue.labels and "bug" not in issue.labels
     summary = audited(repo)
@@ -174,3 +174,41 @@ def test_an_old_decision_is_left_out_even_if_people_changed_it_lately(repo):
     swap(repo, issue, "bug", "question")
     assert "The action has decided nothing in this time." in audited(repo)
     assert "| type | 1 | 1 |" in audited(repo, since="40d")
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_a_forms_type_is_no_decision_if_the_config_turns_types_off(repo, enabled):
+    repo.form(FORM)
+    repo.configure(f"type: {enabled}")
+    triaged(repo, repo.crash(labels=["bug", "p2"]))
+    assert ("kept the issue form's type" in audited(repo)) is enabled
+
+
+@pytest.mark.parametrize("typed_by_a_person", [False, True])
+def test_a_forms_type_is_no_decision_if_a_person_also_chose_one(repo, typed_by_a_person):
+    repo.form(FORM)
+    issue = repo.crash(labels=["bug", "p2"])
+    if typed_by_a_person:
+        repo.world.label(issue, "question")
+    triaged(repo, issue)
+    assert ("kept the issue form's type" in audited(repo)) is not typed_by_a_person
+
+
+@pytest.mark.parametrize("already_assigned", [False, True])
+def test_a_team_label_is_no_miss_on_an_issue_that_had_an_owner(repo, already_assigned):
+    repo.configure("teams: {acme/web: {label: web}}")
+    issue = repo.crash()
+    if already_assigned:
+        repo.world.assign(issue, "bo")
+    repo.world.label(triaged(repo, issue), "web")
+    assert ("| team label | none | web |" in audited(repo)) is not already_assigned
+
+
+def test_a_label_from_a_second_look_is_not_counted_as_peoples(repo):
+    repo.configure("extra-labels: [windows, linux]")
+    issue = triaged(repo, repo.crash())
+    repo.world.label(issue, "linux")
+    repo.claude.verdicts[CRASH] = {"extra_labels": ["windows"]}
+    repo.says(issue, MORE_DETAIL)
+    summary = audited(repo)
+    assert "| windows | 1 | 0 | 0 |" in summary and "| linux | 0 | 0 | 1 |" in summary

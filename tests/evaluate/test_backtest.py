@@ -146,3 +146,10 @@ def test_the_worst_misses_come_first():
     assert re.findall(r"#(\d) Issue \d \| bug \| feature", summary) == ["2", "1", "3"]
     assert re.findall(r"#(\d) Issue \d \| p\d \| p\d", summary) == ["3", "2", "1"]
     assert "Sure of 67%" in summary and "more urgent for 1, and less urgent for 2" in summary
+
+
+def test_support_counts_as_a_question_unless_the_maintainers_tell_them_apart():
+    question = (issue(1, "question"), {"type": "support"})
+    support = (issue(2, "support"), {"type": "support"})
+    assert "on 100% of 1." in report([question])
+    assert "on 50% of 2." in report([question, support])
