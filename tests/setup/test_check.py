@@ -3,13 +3,10 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.wired import call
 from triage.setup.check import check
 from triage.setup.label_renames import likely_new_name
-from triage.setup.other_workflows import label_syncs, lists_label
 
 
 def found(repo, text, **files):
@@ -116,57 +113,3 @@ def test_a_tracker_file_shows_its_reporters_too(repo, tmp_path):
         "\n".join(json.dumps(row | {"number": n}) for n in range(1, 7))
     )
     assert found(repo, "nothing would ever close", issues=file) == ["warning"]
-
-
-@pytest.mark.parametrize(
-    "step, level",
-    [
-        ("{uses: micnncim/action-label-syncer@v1}", "problem"),
-        ("{uses: micnncim/action-label-syncer@v1, with: {prune: false}}", None),
-        ("{uses: micnncim/action-label-syncer@v1, with: {manifest: ./etc/whole.json}}", None),
-        ("{uses: crazy-max/ghaction-github-labeler@v5, with: {skip-delete: false}}", "problem"),
-        ("{uses: crazy-max/ghaction-github-labeler@v5, with: {Skip_Delete: True}}", None),
-        ("{uses: crazy-max/ghaction-github-labeler@v5, with: {exclude: auto-*}}", None),
-        ("{uses: EndBug/label-sync@v2}", None),
-        ("{uses: EndBug/label-sync@v2, with: {delete-other-labels: true}}", "problem"),
-        ("{uses: a/label-sync@v2, with: {prune: true, config-file: 'https://a.test/b.yml'}}", "warning"),
-        ("{run: npx github-label-sync --labels .github/labels.yml acme/widgets}", "problem"),
-        ("{run: npx github-label-sync -A acme/widgets}", None),
-        ("{name: Sync labels, run: ./sync.sh}", "warning"),
-        ("{name: Sync labels to the PR, run: ./copy.sh}", None),
-        ("{uses: actions/labeler@v6, with: {sync-labels: true}}", None),
-    ],
-)  # fmt: skip
-def test_a_label_sync_that_would_delete_the_mark(repo, step, level):
-    repo.world.files |= {
-        ".github/workflows/labels.yml": f"\ufeffjobs:\r\n  sync:\r\n    steps:\r\n      - {step}\r\n",
-        ".github/labels.yml": "- name: bug\n# - name: auto-triaged\n",
-        "etc/whole.json": '[{"name": "auto-triaged"}]',
-    }
-    assert found(repo, "delete `auto-triaged`") == ([level] if level else [])
-
-
-@pytest.mark.parametrize(
-    "text, listed",
-    [
-        ("- name:  Auto-Triaged \r\n", True),
-        ("auto-triaged,ededed", True),
-        ("- {name: auto-triaged, color: fff}", True),
-        ("- name: not-auto-triaged", False),
-        ("- description: Not yet auto-triaged", False),
-    ],
-)
-def test_a_list_names_the_mark_only_as_a_whole_value(text, listed):
-    assert lists_label(text, "auto-triaged") == listed
-
-
-KEYS = st.sampled_from(["jobs", "steps", "uses", "with", "run", "name", "prune", "a/label-sync@v1"])
-
-
-@given(
-    st.recursive(KEYS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3))
-)
-def test_a_workflow_of_any_shape_is_read(part):
-    step = {"uses": "a/action-label-syncer@v1"}
-    jobs = {"odd": part, "odder": {"steps": [part, step | {"with": part}]}, "plain": {"steps": [step]}}
-    assert label_syncs({"a.yml": json.dumps({"jobs": jobs}), "b.yml": "label: ["})[-1].surely_prunes

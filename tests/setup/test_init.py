@@ -1,5 +1,6 @@
 """`triage init`: what it proposes, and that it overwrites nothing."""
 
+import json
 import re
 from datetime import timedelta
 
@@ -17,6 +18,7 @@ from triage.setup.check import check
 from triage.setup.init.command import init
 from triage.setup.init.config_text import config_text
 from triage.setup.init.proposal import ProposedConfig, Role, Topic
+from triage.setup.init.workflows import running_the_action
 from triage.setup.label_purposes import asks_for, topics_among
 from triage.text.terminal import show
 
@@ -189,6 +191,25 @@ def test_another_tools_files_are_left_too(repo, folder):
     assert "labeler" in (folder / WORKFLOW).read_text() and not (folder / CONFIG).exists()
     assert (folder / ".github/workflows/issue-triage.yml").read_text() == FULL
     assert "another tool's" in result.outcome.warnings[0]
+
+
+KEYS = st.sampled_from(["jobs", "steps", "uses", "with", "run", "name"])
+SHAPES = st.recursive(
+    KEYS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3)
+)
+
+
+@given(SHAPES)
+def test_the_action_is_found_in_a_workflow_of_any_shape(part):
+    odd_jobs = {"odd": part, "odder": {"steps": [part, {"name": "issue-triage-action"}]}}
+    running = json.dumps({"jobs": odd_jobs | {"plain": {"steps": [{"uses": "fork/Issue-Triage-Action@v1"}]}}})
+    workflows = {
+        "broken.yml": "issue-triage-action: [",
+        "only-names-it.yml": json.dumps({"jobs": odd_jobs}),
+        "runs-it.yml": running,
+        "runs-it.yml.disabled": running,
+    }
+    assert running_the_action(workflows) == ["runs-it.yml"]
 
 
 def test_it_does_not_write_through_a_link_and_explains_a_folder_that_it_cannot_use(repo, folder):

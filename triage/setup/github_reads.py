@@ -32,11 +32,5 @@ def _snapshot(node: Json) -> FullIssue:
     return replace(snapshot, events=tuple(sorted(snapshot.events, key=lambda event: event.at)))
 
 
-def file_text(transport: Transport, path: str) -> str | None:
-    """Of a file on the default branch."""
-    found = transport.query("File", expression=f"HEAD:{path}")["repository"]["file"]
-    return (found or {}).get("text")
-
-
 def with_archived(transport: Transport, project: Project) -> Project:
     return project.with_labels(archived=LabelStore(transport, project, project.stored_dates).archived())

@@ -1,4 +1,4 @@
-"""Runs each check that the source allows: a tracker file has no token, workflows or issue types."""
+"""Runs each check that the source allows: a tracker file has no token or issue types."""
 
 from dataclasses import asdict
 
@@ -12,7 +12,7 @@ from triage.run.gather import project_files
 from triage.run.outcome import Outcome
 from triage.run.result import Result
 from triage.setup.check.access import check_models, check_permissions
-from triage.setup.check.labels import check_label_syncs, check_labels, check_native_fields
+from triage.setup.check.labels import check_labels, check_native_fields
 from triage.setup.check.owners import check_codeowners, check_owners, check_teams
 from triage.setup.check.report import Finding, check_report
 from triage.setup.check.reporters import check_reporters, reporters_in_file, reporters_on_github
@@ -39,7 +39,7 @@ def check(context: Context) -> Result:
         project = with_archived(github.transport, project)
     findings += check_labels(project)
     if github:
-        findings += [*check_native_fields(project), *check_label_syncs(project, github)]
+        findings += check_native_fields(project)
     if config.assignment:
         paths = context.files.paths or project_files(tracker, context.files.checkout)
         findings += check_codeowners(project, paths)

@@ -1,21 +1,16 @@
-"""Checks that each label the action would write is there, can be added, and will stay."""
+"""Checks that each label the action would write exists, and can be added."""
 
 from collections.abc import Iterator, Sequence
 
-from triage.github.reader import GitHub
 from triage.model.issues import PRIORITIES, TYPES
 from triage.project.config import Config
 from triage.project.config.values import MAX_EXTRA_LABELS
 from triage.project.labels import LOW_CONFIDENCE, MARK, NEEDS_TRIAGE, Vocabulary
 from triage.project.labels.extra import is_pattern, matcher
 from triage.project.project import Project
-from triage.setup import other_workflows
 from triage.setup.check.report import Finding, listed
-from triage.setup.github_reads import file_text
 from triage.setup.label_renames import likely_new_name
 from triage.text.escaping import plural
-
-MAX_LISTS_READ = 5
 
 
 def check_labels(project: Project) -> Iterator[Finding]:
@@ -109,23 +104,4 @@ def check_native_fields(project: Project) -> Iterator[Finding]:
         )
         yield Finding(
             "problem", "labels", f"{fault} Correct `native-priority`, or the organisation's settings."
-        )
-
-
-def check_label_syncs(project: Project, github: GitHub) -> Iterator[Finding]:
-    mark = project.labels.mark
-    syncs = other_workflows.label_syncs(github.folder(other_workflows.FOLDER))
-    paths = list(dict.fromkeys(path for sync in syncs for path in sync.lists))[:MAX_LISTS_READ]
-    texts = {path: file_text(github.transport, path) for path in paths}
-    for sync in dict.fromkeys(syncs):
-        lists = {path: text for path in sync.lists if (text := texts.get(path))}
-        if sync.spares(mark) or any(other_workflows.lists_label(text, mark) for text in lists.values()):
-            continue
-        sure, where = sync.surely_prunes and bool(lists), listed(list(lists)) or "the list of labels"
-        yield Finding(
-            "problem" if sure else "warning",
-            "labels",
-            f"The workflow `{sync.workflow}` syncs labels, and {'would' if sure else 'may'} delete `{mark}`, "
-            f"which records what has been triaged. Add it to {where}, with the other labels that the "
-            "action creates, or have the workflow keep labels that it does not list.",
         )

@@ -18,9 +18,8 @@ from triage.project.config import DEFAULT_PATH, Config
 from triage.project.project import Project
 from triage.run.context import Context
 from triage.run.result import Result
-from triage.setup import other_workflows
 from triage.setup.github_reads import newest_issues, with_archived
-from triage.setup.init import people
+from triage.setup.init import people, workflows
 from triage.setup.init.config_text import config_text
 from triage.setup.init.proposal import Members
 from triage.setup.init.propose import issues_a_month, propose
@@ -45,7 +44,7 @@ def init(context: Context, folder: Path) -> Result:
     cost = monthly_cost(rate, None if an_issue is None else an_issue * rate)
     proposal = propose(project, issues, _teams(github, project))
     files = [
-        _workflow_file(folder, github.folder(other_workflows.FOLDER)),
+        _workflow_file(folder, github.folder(workflows.FOLDER)),
         ProposedFile(
             str(folder / DEFAULT_PATH), config_text(proposal, cost), _config_there(context, github, folder)
         ),
@@ -109,11 +108,11 @@ def _config_there(context: Context, github: GitHub, folder: Path) -> str | None:
 
 def _workflow_file(folder: Path, on_github: Mapping[str, str]) -> ProposedFile:
     """Many projects have a triage.yml that does something else, so it takes the first free name."""
-    folder = folder / other_workflows.FOLDER
+    folder = folder / workflows.FOLDER
     local = {path.name: _text_or_nothing(path) for path in _entries(folder)}
     taken = {Path(name).stem.lower(): name for name in (*on_github, *local)}
     name = next((name for name in WORKFLOW_NAMES if name not in taken), WORKFLOW_NAMES[0])
-    using = [*other_workflows.runs_the_action(local), *other_workflows.runs_the_action(on_github)]
+    using = [*workflows.running_the_action(local), *workflows.running_the_action(on_github)]
     left_for = using[0] if using else taken.get(name)
     return ProposedFile(str(folder / f"{name}.yml"), workflow_text(), left_for and f"the workflow {left_for}")
 
