@@ -105,29 +105,22 @@ def test_native_types_and_the_priority_field_are_proposed_only_where_they_are_us
     assert used.native_priority == {f"p{level}": f"P{level}" for level in range(4)}
 
 
-def test_members_are_guessed_from_commits_unless_the_token_can_read_the_team(repo, folder):
-    world = repo.world
-    world.assignable |= {"dee", "eve", "once", "gone", "deploy-bot", "Copilot"}
-    for login in ("eve", "dee", "dee", "outsider", "deploy-bot", "Copilot"):
-        world.commit(login, "src/cloud/bucket.py", days=5 + len(world.commits))
-        world.commit(login, "src/cloud/bucket.py", days=5 + len(world.commits))
-    for days in (1, 2):
-        world.commit("ada", "src/parser/lexer.py", days=days)
-        world.commit("gone", "src/cloud/bucket.py", days=300 + days)
-    world.commit("once", "src/cloud/bucket.py", days=1)
-    assert parse_config(written(repo, folder / "guess")).team("acme/cloud").members == ["dee", "eve"]
-    world.teams["acme/cloud"] = ["fay"]
+def test_a_team_is_filled_with_its_people_only_if_the_token_can_read_it(repo, folder):
+    repo.world.teams["acme/cloud"] = ["fay", "deploy-bot"]
+    unread = written(repo, folder / "unread")
+    assert parse_config(unread).teams == {} and "  # acme/cloud: [LOGIN]" in unread
     repo.act_as("personal", members="read")
     assert parse_config(written(repo, folder)).team("acme/cloud").members == ["fay"]
 
 
-def test_a_robot_needs_both_its_speed_and_its_name(repo, folder):
-    for issue in labelled(repo, "bug", times=6, by="talbot"):
-        repo.world.comment(issue, "Welcome!", by="greetbot", at=issue.created_at + timedelta(seconds=9))
-    labelled(repo, "p2", "auto-triaged", times=6, by="token-owner", after=timedelta(seconds=30))
-    text = written(repo, folder)
-    assert parse_config(text).robots == ["greetbot"]
-    assert re.findall(r"  # - (\S+)", text) == ["talbot", "token-owner"]
+def test_robots_come_from_the_existing_config_and_their_own_labels_are_not_proposed(repo, folder):
+    labelled(repo, "windows", times=6, by="greetbot", after=timedelta(seconds=9))
+    unlisted = parse_config(written(repo, folder / "unlisted"))
+    assert (unlisted.robots, list(unlisted.extra_labels)) == ([], ["windows"])
+    repo.configure("robots: [greetbot]")
+    _, config_file = call(repo, init, folder).rows
+    listed = parse_config(config_file["text"])
+    assert (listed.robots, list(listed.extra_labels)) == (["greetbot"], [])
 
 
 def test_replies_are_proposed_in_comments_that_work_once_uncommented(repo, folder):
@@ -152,17 +145,17 @@ def test_the_cost_follows_the_rate_of_new_issues(repo, folder, issues, hours_apa
     )
 
 
-def test_a_large_repository_takes_at_most_thirty_requests(repo, folder):
+def test_a_large_repository_takes_few_requests_and_gets_a_short_config(repo, folder):
     world = repo.world
     world.set_codeowners("\n".join(f"/part{place}/ @acme/team{place}" for place in range(300)))
     for place in range(300):
-        world.files[f"part{place}/main.py"] = ""
-        world.create_label(f"part {place}"), world.open("Something", hours=place)
+        world.create_label(f"part {place}")
+        world.open("Something", hours=place)
         world.teams[f"acme/team{place}"] = ["maintainer"]
-        world.commit(f"dev{place}", f"part{place}/main.py", days=1)
-        world.commit(f"dev{place}", f"part{place}/main.py", days=2)
     repo.act_as("personal", members="read")
-    assert len(written(repo, folder).splitlines()) < 60 and len(repo.github.requests) <= 30
+    text = written(repo, folder)
+    assert len(parse_config(text).teams) == 8 and "# and 287 more" in text
+    assert len(text.splitlines()) < 60 and len(repo.github.requests) <= 20
 
 
 @pytest.mark.parametrize("config", [CONFIG, ".github/triage.yaml"])
@@ -244,7 +237,7 @@ def test_names_and_descriptions_stay_text(name, other, description):
     roles = [Role("bug", name, True), Role("docs", other), Role("p0", None, suspects=[other])]
     topics = [Topic(other, 3, description)]
     text = config_text(
-        ProposedConfig(9, roles, {"feature": other}, {}, topics, {}, True, [], [], {"details": name}), ""
+        ProposedConfig(9, roles, {"feature": other}, {}, topics, {}, True, [], {"details": name}), ""
     )
     config = parse_config(text)
     assert config.model_fields_set == {"labels", "native_types", "extra_labels"}

@@ -16,7 +16,7 @@ from triage.setup.check.labels import check_labels, check_native_fields
 from triage.setup.check.owners import check_codeowners, check_owners, check_teams
 from triage.setup.check.report import Finding, check_report
 from triage.setup.check.reporters import check_reporters, reporters_in_file, reporters_on_github
-from triage.setup.github_reads import with_archived
+from triage.setup.github_reads import with_archived_labels
 
 
 def check(context: Context) -> Result:
@@ -36,7 +36,7 @@ def check(context: Context) -> Result:
         findings = [Finding("problem", "config", f"{error} The other checks use the defaults.")]
     config = project.config
     if github:
-        project = with_archived(github.transport, project)
+        project = with_archived_labels(github.transport, project)
     findings += check_labels(project)
     if github:
         findings += check_native_fields(project)

@@ -8,7 +8,6 @@ from triage.setup.init.proposal import ProposedConfig, Role
 from triage.text.escaping import one_line, plural
 
 SCHEMA = "https://raw.githubusercontent.com/org/issue-triage-action/v1/triage.schema.json"
-MAX_TEAMS = 200  # which keeps the file within the config's limit
 EMPTY_TEAMS_SHOWN = 5
 
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][\w/-]*", re.IGNORECASE | re.ASCII)
@@ -94,25 +93,20 @@ def _owners(proposal: ProposedConfig) -> Iterator[str]:
         yield "teams:"
     # The config reads `a_b` and `a-b` as one key.
     names = {plain_key(name): name for name in proposal.teams if max(map(len, name.split("/"))) <= 100}
-    for name in [name for name in names.values() if proposal.teams[name].logins][:MAX_TEAMS]:
-        members = proposal.teams[name]
-        source = " # guessed from recent commits" if members.guessed else ""
-        yield f"  {_value(name)}: {_values(members.logins)}{source}"
-    empty = [name for name in names.values() if not proposal.teams[name].logins]
+    for name in names.values():
+        if proposal.teams[name]:
+            yield f"  {_value(name)}: {_values(proposal.teams[name])}"
+    empty = [name for name in names.values() if not proposal.teams[name]]
     yield from (f"  # {_value(name)}: [LOGIN]" for name in empty[:EMPTY_TEAMS_SHOWN])
     if more := len(empty[EMPTY_TEAMS_SHOWN:]):
         yield f"  # and {more:,} more, for which no members were found"
 
 
 def _robots(proposal: ProposedConfig) -> Iterator[str]:
-    if proposal.robots or proposal.possible_robots:
+    if proposal.robots:
         yield "# Accounts that are automation, so that their comments do not keep a duplicate open."
         yield "robots:"
     yield from (f"  - {_value(login)}" for login in proposal.robots)
-    yield from (
-        f"  # - {_value(login)} # perhaps; leave it out if it is a person"
-        for login in proposal.possible_robots
-    )
 
 
 def _replies(proposal: ProposedConfig) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import timedelta
 
 from triage.model.timeline import FullIssue
 from triage.project.config.values import MAX_EXTRA_LABELS
@@ -11,10 +12,10 @@ from triage.project.labels.extra import matcher
 from triage.project.labels.names import NUMBERED, split
 from triage.project.project import Project
 from triage.rules.authorship import Actor, Authorship
-from triage.setup.init.people import AT_ONCE
 from triage.setup.init.proposal import Role, Topic
 from triage.setup.label_purposes import asks_for, topics_among
 
+AT_ONCE = timedelta(minutes=2)
 A_HABIT = 3  # uses
 LONGEST_NAME = 50  # that the config takes
 

@@ -20,20 +20,13 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class Members:
-    logins: Sequence[str]
-    guessed: bool = True
-
-
-@dataclass(frozen=True)
 class ProposedConfig:
     issues_read: int
     roles: Sequence[Role]
     native_types: Mapping[str, str]
     native_priority: Mapping[str, str]
     topics: Sequence[Topic]
-    teams: Mapping[str, Members]
+    teams: Mapping[str, Sequence[str]]
     has_owners: bool
     robots: Sequence[str]
-    possible_robots: Sequence[str]
     replies: Mapping[str, str | None]  # each kind of reply, with its label

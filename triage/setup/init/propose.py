@@ -1,19 +1,20 @@
-"""What `init` proposes, from a repository's labels, its newest issues and its commits."""
+"""What `init` proposes, from a repository's labels and its newest issues."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from triage.model.timeline import FullIssue
 from triage.project.project import Project
-from triage.setup.init import labels, people
-from triage.setup.init.proposal import Members, ProposedConfig
+from triage.setup.init import labels
+from triage.setup.init.proposal import ProposedConfig
 
 MONTH = timedelta(days=365 / 12)
 RATE_COUNTED_OVER = timedelta(days=90)
 
 
-def propose(project: Project, issues: Sequence[FullIssue], teams: Mapping[str, Members]) -> ProposedConfig:
-    """`project` already lists the robots."""
+def propose(
+    project: Project, issues: Sequence[FullIssue], teams: Mapping[str, Sequence[str]]
+) -> ProposedConfig:
     types, levels = labels.native_types(project, issues), labels.native_priority(project, issues)
     return ProposedConfig(
         issues_read=len(issues),
@@ -24,7 +25,6 @@ def propose(project: Project, issues: Sequence[FullIssue], teams: Mapping[str, M
         teams=teams,
         has_owners=bool(project.codeowners.rules),
         robots=project.config.robots,
-        possible_robots=people.find_robots(project, issues)[1],
         replies=labels.replies(project, issues),
     )
 
