@@ -6,7 +6,7 @@ import pytest
 
 from tests.wired import call
 from triage.setup.check import check
-from triage.setup.label_renames import likely_new_name
+from triage.setup.check.label_renames import likely_new_name
 
 
 def found(repo, text, **files):

@@ -17,9 +17,9 @@ from triage.project.config import parse_config
 from triage.setup.check import check
 from triage.setup.init.command import init
 from triage.setup.init.config_text import config_text
-from triage.setup.init.proposal import ProposedConfig, Role, Topic
+from triage.setup.init.label_purposes import asks_for, topics_among
+from triage.setup.init.proposal import ProposedConfig, ProposedExtraLabel, ProposedRole
 from triage.setup.init.workflows import running_the_action
-from triage.setup.label_purposes import asks_for, topics_among
 from triage.text.terminal import show
 
 CONFIG, WORKFLOW = ".github/triage.yml", ".github/workflows/triage.yml"
@@ -234,12 +234,22 @@ NAMES = st.one_of(st.sampled_from(AWKWARD), st.text(min_size=1, max_size=50)).fi
 
 @given(NAMES, NAMES, st.one_of(NAMES, st.text()))
 def test_names_and_descriptions_stay_text(name, other, description):
-    roles = [Role("bug", name, True), Role("docs", other), Role("p0", None, suspects=[other])]
-    topics = [Topic(other, 3, description)]
-    text = config_text(
-        ProposedConfig(9, roles, {"feature": other}, {}, topics, {}, True, [], {"details": name}), ""
+    proposal = ProposedConfig(
+        issues_read=9,
+        roles=[
+            ProposedRole("bug", name, exists=True),
+            ProposedRole("docs", other),
+            ProposedRole("p0", None, candidates=[other]),
+        ],
+        native_types={"feature": other},
+        native_priority={},
+        extra_labels=[ProposedExtraLabel(other, 3, description)],
+        teams={},
+        has_owners=True,
+        robots=[],
+        replies={"details": name},
     )
-    config = parse_config(text)
+    config = parse_config(config_text(proposal, cost_sentence=""))
     assert config.model_fields_set == {"labels", "native_types", "extra_labels"}
     assert (config.labels.chosen(), config.extra_labels) == ({"bug": (name,)}, {other: ""})
     assert config.native_types == {"feature": other}

@@ -12,6 +12,7 @@ NEAR_RETIREMENT = timedelta(days=90)
 
 
 def check_permissions(github: GitHub) -> Iterator[Finding]:
+    """Checks that the token can label issues and read pull requests."""
     can_label, can_read_pulls = github.access()
     if not can_label and github.repository.account.endswith("[bot]"):
         # GitHub's "viewer can" fields are made for people, and a write would be the only proof.
@@ -28,6 +29,7 @@ def check_permissions(github: GitHub) -> Iterator[Finding]:
 
 
 def check_models(context: Context) -> Iterator[Finding]:
+    """Checks that both models answer, and that neither is about to be retired."""
     settings = context.settings
     if settings.provider == "local":
         yield Finding("ok", "model", "The local judge needs no key. It only previews.")
@@ -45,14 +47,14 @@ def check_models(context: Context) -> Iterator[Finding]:
         except TriageError as error:
             faults.append(str(error))
             continue
-        retires = info and info.retires_at
-        if info and (
-            info.lifecycle != "active" or (retires and retires - context.deadline.started < NEAR_RETIREMENT)
-        ):
-            when = f"retires on {retires:%Y-%m-%d}" if retires else "is deprecated"
-            yield Finding(
-                "warning", "model", f"`{model}` {when}. Set `model` or `duplicate-model` to a newer one."
-            )
+        retires_at = info.retires_at if info else None
+        retires_soon = retires_at is not None and retires_at - context.deadline.started < NEAR_RETIREMENT
+        is_deprecated = info is not None and info.lifecycle != "active"
+        if retires_soon or is_deprecated:
+            when = f"retires on {retires_at:%Y-%m-%d}" if retires_at else "is deprecated"
+            advice = "Set `model` or `duplicate-model` to a newer one."
+            yield Finding("warning", "model", f"`{model}` {when}. {advice}")
         else:
             yield Finding("ok", "model", f"`{model}` answers.")
-    yield from (Finding("problem", "model", fault) for fault in dict.fromkeys(faults))
+    for fault in dict.fromkeys(faults):  # a bad key fails both models in the same words
+        yield Finding("problem", "model", fault)

@@ -15,15 +15,17 @@ from triage.setup.check.access import check_models, check_permissions
 from triage.setup.check.labels import check_labels, check_native_fields
 from triage.setup.check.owners import check_codeowners, check_owners, check_teams
 from triage.setup.check.report import Finding, check_report
-from triage.setup.check.reporters import check_reporters, reporters_in_file, reporters_on_github
+from triage.setup.check.reporters import authors_in_file, authors_on_github, check_reporters
 from triage.setup.github_reads import with_archived_labels
 
 
 def check(context: Context) -> Result:
+    """Runs the checks, and fails if any finds a problem."""
     tracker: Tracker
     if context.files.issues:
         file = read_tracker(context.files.issues)
-        github, (tracker, repository) = None, context.replay(file, ())
+        github = None
+        tracker, repository = context.replay(file, ())
     else:
         tracker = github = context.github()
         repository = github.repository
@@ -43,11 +45,13 @@ def check(context: Context) -> Result:
     if config.assignment:
         paths = context.files.paths or project_files(tracker, context.files.checkout)
         findings += check_codeowners(project, paths)
-        findings += [*check_teams(project), *check_owners(project, tracker, github)]
+        findings += check_teams(project)
+        findings += check_owners(project, tracker, github)
     if config.duplicates == "close" and not config.close_maintainers_duplicates:
-        reporters = reporters_on_github(github) if github else reporters_in_file(file)
-        findings += check_reporters(project, reporters, tracker)
-    findings += check_permissions(github) if github else []
+        authors = authors_on_github(github) if github else authors_in_file(file)
+        findings += check_reporters(project, authors, tracker)
+    if github:
+        findings += check_permissions(github)
     findings += check_models(context)
     findings += [Finding("warning", "repository", warning) for warning in context.outcome().warnings]
     outcome = Outcome(errors=tuple(finding.message for finding in findings if finding.level == "problem"))

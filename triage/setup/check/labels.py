@@ -8,62 +8,95 @@ from triage.project.config.values import MAX_EXTRA_LABELS
 from triage.project.labels import LOW_CONFIDENCE, MARK, NEEDS_TRIAGE, Vocabulary
 from triage.project.labels.extra import is_pattern, matcher
 from triage.project.project import Project
-from triage.setup.check.report import Finding, listed
-from triage.setup.label_renames import likely_new_name
+from triage.setup.check.label_renames import likely_new_name
+from triage.setup.check.report import Finding, code_list
 from triage.text.escaping import plural
 
 
 def check_labels(project: Project) -> Iterator[Finding]:
+    """Checks the label of each role, and every label that the config names."""
     labels, config = project.labels, project.config
-    roles: list[str] = [*(TYPES if config.type else ()), *(PRIORITIES if config.priority else ())]
-    roles += [LOW_CONFIDENCE, NEEDS_TRIAGE]
+    roles = _roles_in_use(config)
     for role in roles:
         if role in labels.ambiguous:
             yield Finding("problem", "labels", labels.ambiguity(role))
-    named = {role: name for role in [*roles, MARK] if (name := labels.name(role))}
-    if reused := [f"`{name}` for {role}" for role, name in named.items() if name != role]:
-        yield Finding("ok", "labels", f"Uses {', '.join(reused)}.")
+    role_labels = {role: name for role in [*roles, MARK] if (name := labels.name(role))}
+    if own_names := [f"`{name}` for {role}" for role, name in role_labels.items() if name != role]:
+        yield Finding("ok", "labels", f"Uses {', '.join(own_names)}.")
 
-    others = [team.label for team in config.teams.values() if team.label]
-    others += [reply.label for reply in config.replies.values() if reply.label]
-    if archived := [name for name in (labels.mark, *others) if labels.is_archived(name)]:
+    team_and_reply_labels = [team.label for team in config.teams.values() if team.label]
+    team_and_reply_labels += [reply.label for reply in config.replies.values() if reply.label]
+    if archived := [name for name in (labels.mark, *team_and_reply_labels) if labels.is_archived(name)]:
         advice = "Unarchive each, or name another in the config."
-        yield Finding("problem", "labels", f"Archived, and so cannot be added: {listed(archived)}. {advice}")
-    renamed = _renamed(project, [*labels.missing_configured, *labels.extra, *others, *config.ignore.labels])
+        yield Finding(
+            "problem", "labels", f"Archived, and so cannot be added: {code_list(archived)}. {advice}"
+        )
+
+    yield from _check_missing(
+        project,
+        written=[*role_labels.values(), *labels.extra, *team_and_reply_labels],
+        configured=[*labels.missing_configured, *labels.extra, *team_and_reply_labels, *config.ignore.labels],
+    )
+    yield from _check_extra_labels(project)
+
+
+def _roles_in_use(config: Config) -> list[str]:
+    roles: list[str] = []
+    if config.type:
+        roles += TYPES
+    if config.priority:
+        roles += PRIORITIES
+    return [*roles, LOW_CONFIDENCE, NEEDS_TRIAGE]
+
+
+def _check_missing(project: Project, written: Sequence[str], configured: Sequence[str]) -> Iterator[Finding]:
+    """Reports each label that does not exist once: as renamed, as one to be created, or as never used.
+
+    `written` are the labels that the action may add, and `configured` those that the config names.
+    """
+    renamed = _likely_renames(project, configured)
     for old, new in renamed.items():
         advice = f"If it was renamed to `{new}`, correct the config."
         yield Finding("warning", "labels", f"The config names `{old}`, which does not exist. {advice}")
 
-    def absent(names: Sequence[str]) -> list[str]:
-        return [name for name in dict.fromkeys(names) if not labels.exists(name) and name not in renamed]
+    def missing(names: Sequence[str]) -> list[str]:
+        return [
+            name for name in dict.fromkeys(names) if not project.labels.exists(name) and name not in renamed
+        ]
 
-    if created := absent([*named.values(), *labels.extra, *others]):
+    if created := missing(written):
         advice = "To use labels of your own instead, name them under `labels` in the config."
-        yield Finding("warning", "labels", f"Will be created on first use: {listed(created)}. {advice}")
-    if idle := [n for n in absent([*labels.missing_configured, *config.ignore.labels]) if n not in created]:
-        yield Finding("warning", "labels", f"In the config, but not in the repository: {listed(idle)}.")
-    yield from _extra_labels(project)
+        yield Finding("warning", "labels", f"Will be created on first use: {code_list(created)}. {advice}")
+    if unused := [name for name in missing(configured) if name not in created]:
+        yield Finding("warning", "labels", f"In the config, but not in the repository: {code_list(unused)}.")
 
 
-def _renamed(project: Project, configured: Sequence[str]) -> dict[str, str]:
-    """The likely new name of each configured label that is gone."""
+def _likely_renames(project: Project, configured: Sequence[str]) -> dict[str, str]:
+    """Returns the likely new name of each configured label that is gone, where there is one."""
     gone = [name for name in configured if not project.labels.exists(name)]
     if not gone:
         return {}
-    unaided, chosen = Vocabulary(project.repository, Config()), project.config.labels.chosen()
-    taken = {name.casefold() for names in (configured, *chosen.values()) for name in names}
-    free = [x.name for x in project.repository.labels if not x.archived and x.name.casefold() not in taken]
+    names_by_role = project.config.labels.chosen()
+    in_config = {name.casefold() for names in (configured, *names_by_role.values()) for name in names}
+    candidates = [
+        label.name
+        for label in project.repository.labels
+        if not label.archived and label.name.casefold() not in in_config
+    ]
+    without_config = Vocabulary(project.repository, Config())
     found = {}
     for old in gone:
-        role = next((role for role, names in chosen.items() if old in names), None)
-        fitting = [name for name in free if unaided.role(name) in (None, role)]
-        by_role = [name for name in unaided.names(role) if name in free] if role else []
-        if new := likely_new_name(old, fitting) or next(iter(by_role), None):
+        role = next((role for role, names in names_by_role.items() if old in names), None)
+        new = likely_new_name(old, [name for name in candidates if without_config.role(name) in (None, role)])
+        if role and not new:
+            new = next((name for name in without_config.names(role) if name in candidates), None)
+        if new:
             found[old] = new
     return found
 
 
-def _extra_labels(project: Project) -> Iterator[Finding]:
+def _check_extra_labels(project: Project) -> Iterator[Finding]:
+    """Reports the entries of `extra-labels` that give the model nothing to choose, and any excess."""
     labels = project.labels
     existing = {label.name.casefold() for label in project.repository.labels}
     offered = {name.casefold() for name in labels.extra}
@@ -87,21 +120,21 @@ def _extra_labels(project: Project) -> Iterator[Finding]:
 
 
 def check_native_fields(project: Project) -> Iterator[Finding]:
-    labels, config, options = project.labels, project.config, project.repository.native_priorities
+    """Checks that the issue types and the Priority field's options that the config names exist."""
+    labels, config = project.labels, project.config
     for kind, name in config.native_types.items():
         if not labels.native(kind):
             advice = "Enable it in the organisation's settings, or correct `native-types`."
             yield Finding(
                 "problem", "labels", f"There is no issue type `{name}`, so a label is used. {advice}"
             )
-    if lacking := [
-        name for level, name in config.native_priority.items() if not labels.native_priority(level)
-    ]:
+    lacking = [name for level, name in config.native_priority.items() if not labels.native_priority(level)]
+    if not lacking:
+        return
+    if options := project.repository.native_priorities:
         fault = (
-            f"The Priority field lacks {listed(lacking)}, so labels are used. It has {listed(options)}."
-            if options
-            else "There is no Priority field, so labels are used."
+            f"The Priority field lacks {code_list(lacking)}, so labels are used. It has {code_list(options)}."
         )
-        yield Finding(
-            "problem", "labels", f"{fault} Correct `native-priority`, or the organisation's settings."
-        )
+    else:
+        fault = "There is no Priority field, so labels are used."
+    yield Finding("problem", "labels", f"{fault} Correct `native-priority`, or the organisation's settings.")

@@ -7,86 +7,121 @@ from difflib import get_close_matches
 from triage.github.reader import GitHub
 from triage.model.tracker import Tracker
 from triage.project.project import Project
-from triage.setup.check.report import Finding, listed
+from triage.setup.check.report import Finding, code_list
 from triage.text.document import percent
 from triage.text.escaping import plural
 
-TEAMS_TRIED, MAX_TEAMS_READ = 3, 20  # each takes a request
+MAX_TEAMS_READ = 20  # each takes a request
+TEAMS_TRIED = 3  # a token that can read none of these first ones cannot read the rest
 
 
 def check_codeowners(project: Project, paths: Sequence[str]) -> Iterator[Finding]:
-    codeowners = project.codeowners
+    """Checks that each line of CODEOWNERS is valid, and that each of the paths has an owner."""
+    codeowners, config = project.codeowners, project.config
     for line, problem in codeowners.invalid[:20]:
         yield Finding("problem", "CODEOWNERS", f"Line {line} is skipped: {problem}. Correct or remove it.")
-    covered = bool(project.config.fallback_owner or project.config.assign_suggested)
-    advice = (
-        f"{'The fallback owner' if project.config.fallback_owner else 'A recent author'} takes those issues."
-    )
+
     if not codeowners.rules:
-        advice = advice if covered else (
+        gap = "There are no rules."
+        advice = (
             "Every issue will get `needs-triage`. Add a CODEOWNERS file, or put one of these in the config: "
             "`fallback-owner: YOUR-LOGIN`, `assign-suggested: true`, `assignment: false`."
-        )  # fmt: skip
-        yield Finding("ok" if covered else "warning", "CODEOWNERS", f"There are no rules. {advice}")
+        )
     elif unowned := [path for path in paths if not codeowners.owners(path)]:
-        folders = Counter("/".join(path.split("/")[:-1][:2]) + "/" for path in unowned)
-        where = listed([folder for folder, _ in folders.most_common(3)])
-        advice = advice if covered else "Add rules for them, or set `fallback-owner` in the config."
-        share = (
-            f"{percent(len(unowned), len(paths))} of files ({len(unowned):,} of {len(paths):,}) have no owner"
-        )
-        yield Finding(
-            "ok" if covered else "warning", "CODEOWNERS", f"{share}, most of them in {where}. {advice}"
-        )
-    elif paths:
-        yield Finding("ok", "CODEOWNERS", "Every file has an owner.")
+        share = f"{percent(len(unowned), len(paths))} of files ({len(unowned):,} of {len(paths):,})"
+        gap = f"{share} have no owner, most of them in {code_list(_commonest_folders(unowned))}."
+        advice = "Add rules for them, or set `fallback-owner` in the config."
+    else:
+        if paths:
+            yield Finding("ok", "CODEOWNERS", "Every file has an owner.")
+        return
+
+    if config.fallback_owner:
+        yield Finding("ok", "CODEOWNERS", f"{gap} The fallback owner takes those issues.")
+    elif config.assign_suggested:
+        yield Finding("ok", "CODEOWNERS", f"{gap} A recent author takes those issues.")
+    else:
+        yield Finding("warning", "CODEOWNERS", f"{gap} {advice}")
+
+
+def _commonest_folders(paths: Sequence[str]) -> list[str]:
+    """Returns the three folders, at most two levels deep, that hold most of the paths."""
+    counts = Counter[str]()
+    for path in paths:
+        folders = path.split("/")[:-1]
+        counts["/".join(folders[:2]) + "/"] += 1
+    return [folder for folder, _ in counts.most_common(3)]
 
 
 def check_teams(project: Project) -> Iterator[Finding]:
-    named = {name.casefold(): name for name in (*project.codeowners.teams, *project.config.fallback_owner)}
-    free = [key for key in named if "/" in key and not project.config.team(key)]
-    for name, team in project.config.teams.items():
-        if name.casefold() not in named:
-            # The organisation is the same for all, so only the rest tells them apart.
-            slugs = {key.partition("/")[2]: named[key] for key in free}
-            close = get_close_matches(name.casefold().rpartition("/")[2], slugs, n=1, cutoff=0.75)
-            advice = f"Did you mean `{slugs[close[0]]}`?" if close else "Correct the name, or remove it."
-            effect = f"only the label `{team.label}` leads to it" if team.label else "it gets no issues"
+    """Checks that CODEOWNERS or `fallback-owner` names each team that the config lists."""
+    config = project.config
+    owners = {name.casefold(): name for name in (*project.codeowners.teams, *config.fallback_owner)}
+    # The organisation is the same for all, so only the slug after it tells them apart.
+    unlisted_by_slug = {
+        key.partition("/")[2]: name for key, name in owners.items() if "/" in key and not config.team(key)
+    }
+    for name, team in config.teams.items():
+        if name.casefold() in owners:
+            continue
+        slug = name.casefold().rpartition("/")[2]
+        alike = get_close_matches(slug, unlisted_by_slug, n=1, cutoff=0.75)
+        advice = (
+            f"Did you mean `{unlisted_by_slug[alike[0]]}`?" if alike else "Correct the name, or remove it."
+        )
+        fault = f"CODEOWNERS does not name the team `{name}`"
+        if team.label:
             yield Finding(
-                "warning" if team.label else "problem",
-                "owners",
-                f"CODEOWNERS does not name the team `{name}`, so {effect}. {advice}",
+                "warning", "owners", f"{fault}, so only the label `{team.label}` leads to it. {advice}"
             )
+        else:
+            yield Finding("problem", "owners", f"{fault}, so it gets no issues. {advice}")
 
 
 def check_owners(project: Project, tracker: Tracker, github: GitHub | None) -> Iterator[Finding]:
+    """Checks that each owner leads to people, and that GitHub can assign them."""
     config = project.config
     owners = list(dict.fromkeys(owner for rule in project.codeowners.rules for owner in rule.owners))
     if addresses := [owner for owner in owners if not owner.startswith("@")]:
-        yield Finding("warning", "owners", f"Addresses cannot be assigned: {listed(addresses)}. Use @logins.")
-    handles = [owner[1:] for owner in owners if owner.startswith("@")] + config.fallback_owner
-    teams = [*{name.casefold(): name for name in handles if "/" in name}.values()]
-    logins = [handle for handle in handles if "/" not in handle]
-    logins += [login for team in config.teams.values() for login in team.members]
-    unlisted = [name for name in teams if not config.team(name)]
-    # A token that can read none of the first teams cannot read the rest.
-    readable = any(map(tracker.team_members, unlisted[:TEAMS_TRIED]))
-    members = {name: tracker.team_members(name) or [] for name in unlisted[:MAX_TEAMS_READ] if readable}
-    logins += [login for found in members.values() for login in found]
-    unknown = [name for name in members if not members[name]] if readable else unlisted
-    unknown += [name for name in teams if (team := config.team(name)) and not (team.members or team.label)]
-    if unknown:
+        yield Finding(
+            "warning", "owners", f"Addresses cannot be assigned: {code_list(addresses)}. Use @logins."
+        )
+
+    handles = [owner.removeprefix("@") for owner in owners if owner.startswith("@")] + config.fallback_owner
+    teams = list({handle.casefold(): handle for handle in handles if "/" in handle}.values())
+    members = _read_members([name for name in teams if not config.team(name)], tracker)
+    without_members = [name for name, logins in members.items() if not logins]
+    for name in teams:
+        team = config.team(name)
+        if team and not team.members and not team.label:
+            without_members.append(name)
+    if without_members:
         yield Finding(
             "ok",
             "owners",
-            f"No members are known for {listed(unknown, 5)}, so a maintainer who has lately worked on the "
-            "likely files is assigned. If there is none, the issue goes to `fallback-owner`, or waits. "
-            f"To choose the people yourself, add `teams: {{{unknown[0]}: [LOGIN, LOGIN]}}` to the config.",
+            f"No members are known for {code_list(without_members, most=5)}, so a maintainer who has lately "
+            "worked on the likely files is assigned. If there is none, the issue goes to `fallback-owner`, "
+            "or waits. To choose the people yourself, "
+            f"add `teams: {{{without_members[0]}: [LOGIN, LOGIN]}}` to the config.",
         )
-    if github and (logins := list(dict.fromkeys(logins))):
-        assignable = {login.casefold() for login in github.assignable(logins)}
-        if outside := [login for login in logins if login.casefold() not in assignable]:
-            advice = "Give them access to the repository, or correct the name."
-            yield Finding("problem", "owners", f"Cannot be assigned: {listed(outside)}. {advice}")
-        else:
-            yield Finding("ok", "owners", f"{plural(len(assignable), 'owner')} can be assigned.")
+
+    logins = [handle for handle in handles if "/" not in handle]
+    logins += [login for team in config.teams.values() for login in team.members]
+    logins += [login for team_members in members.values() for login in team_members]
+    if github and logins:
+        yield _check_assignable(list(dict.fromkeys(logins)), github)
+
+
+def _read_members(teams: Sequence[str], tracker: Tracker) -> dict[str, Sequence[str]]:
+    """Returns the members of the first teams. If the token cannot read teams, every team is empty."""
+    if not any(tracker.team_members(team) for team in teams[:TEAMS_TRIED]):
+        return {team: [] for team in teams}
+    return {team: tracker.team_members(team) or [] for team in teams[:MAX_TEAMS_READ]}
+
+
+def _check_assignable(logins: Sequence[str], github: GitHub) -> Finding:
+    assignable = {login.casefold() for login in github.assignable(logins)}
+    if refused := [login for login in logins if login.casefold() not in assignable]:
+        advice = "Give them access to the repository, or correct the name."
+        return Finding("problem", "owners", f"Cannot be assigned: {code_list(refused)}. {advice}")
+    return Finding("ok", "owners", f"{plural(len(assignable), 'owner')} can be assigned.")

@@ -1,6 +1,7 @@
-"""Checks that somebody reports issues whose duplicates the action may close."""
+"""Warns where only maintainers open issues, since the action does not close their duplicates by default."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from triage.github.reader import GitHub
 from triage.model.tracker import Tracker
@@ -9,33 +10,49 @@ from triage.replay.format import TrackerFile
 from triage.setup.check.report import Finding
 from triage.setup.github_reads import newest_issues
 
-RECENT, FEWEST = 50, 5  # issues
-MAX_LOOKED_UP = 10
-
-Reporter = tuple[str, bool]  # an issue's author, and whether they are shown as belonging to the project
-
-
-def reporters_on_github(github: GitHub) -> list[Reporter]:
-    issues, _ = newest_issues(github.transport, RECENT)
-    return [(each.issue.author, each.issue.author in each.insiders) for each in issues]
+ISSUES_READ = 50
+MIN_ISSUES = 5  # fewer show nothing about who reports here
+MAX_LOOKED_UP = 10  # each login takes a request
 
 
-def reporters_in_file(file: TrackerFile) -> list[Reporter]:
-    return [(issue.author, issue.number in file.by_maintainers) for issue in file.issues[-RECENT:]]
+class IssueAuthor(NamedTuple):
+    """Who opened one of the newest issues."""
+
+    login: str
+    is_insider: bool  # the issue shows them as belonging to the project
 
 
-def check_reporters(project: Project, reporters: Sequence[Reporter], tracker: Tracker) -> Iterator[Finding]:
-    people = [(login, inside) for login, inside in reporters if login and not project.is_automation(login)]
-    if len(people) < FEWEST:
+def authors_on_github(github: GitHub) -> list[IssueAuthor]:
+    issues, _ = newest_issues(github.transport, ISSUES_READ)
+    return [IssueAuthor(each.issue.author, each.issue.author in each.insiders) for each in issues]
+
+
+def authors_in_file(file: TrackerFile) -> list[IssueAuthor]:
+    issues = file.issues[-ISSUES_READ:]
+    return [IssueAuthor(issue.author, issue.number in file.by_maintainers) for issue in issues]
+
+
+def check_reporters(project: Project, authors: Sequence[IssueAuthor], tracker: Tracker) -> Iterator[Finding]:
+    """Warns if every person among the authors is a maintainer."""
+    people = [author for author in authors if author.login and not project.is_automation(author.login)]
+    if len(people) < MIN_ISSUES or not _are_all_maintainers(people, tracker):
         return
-    # What GitHub shows hides private members. The likely outsiders go first, since one settles it.
-    for place, (login, inside) in enumerate(sorted(dict(people).items(), key=lambda each: each[1])):
-        known = tracker.is_maintainer(login) if place < MAX_LOOKED_UP else None
-        if not (inside if known is None else known):
-            return
     yield Finding(
         "warning",
         "duplicates",
         f"Maintainers opened all of the last {len(people)} issues, and a maintainer's duplicate is only "
         "pointed out, so nothing would ever close. To close those, set `close-maintainers-duplicates: true`.",
     )
+
+
+def _are_all_maintainers(authors: Sequence[IssueAuthor], tracker: Tracker) -> bool:
+    """Looks up the first few, because an issue shows a private member of the organisation as an outsider."""
+    is_insider = {author.login: author.is_insider for author in authors}
+    outsiders_first = sorted(is_insider, key=lambda login: is_insider[login])  # one of them settles it
+    for place, login in enumerate(outsiders_first):
+        is_maintainer = tracker.is_maintainer(login) if place < MAX_LOOKED_UP else None
+        if is_maintainer is None:
+            is_maintainer = is_insider[login]
+        if not is_maintainer:
+            return False
+    return True

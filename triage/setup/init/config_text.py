@@ -1,16 +1,19 @@
 """Writes a proposal as a commented config. Names and descriptions are users' text, and stay text."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from triage.project.safe_yaml import plain_key
-from triage.setup.init.proposal import ProposedConfig, Role
+from triage.setup.init.proposal import ProposedConfig
 from triage.text.escaping import one_line, plural
 
 SCHEMA = "https://raw.githubusercontent.com/org/issue-triage-action/v1/triage.schema.json"
 EMPTY_TEAMS_SHOWN = 5
+LONGEST_HANDLE = 100  # that the config takes, for an organisation or a team
 
+# A word that YAML reads as text without quotes.
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][\w/-]*", re.IGNORECASE | re.ASCII)
+# For each kind of reply, its `when` and its `say`.
 _REPLIES = {
     "reproducer": (
         "A bug report without the steps or an example to reproduce it",
@@ -27,59 +30,59 @@ _REPLIES = {
 }
 
 
-def config_text(proposal: ProposedConfig, cost: str) -> str:
-    """`cost` is a sentence."""
-    read = plural(proposal.issues_read, "issue")
-    sections = (
-        [
-            f"# yaml-language-server: $schema={SCHEMA}",
-            f"# Proposed by `triage init`, which read {read}. Every key is optional.",
-            f"# {_remark(cost, 200)}",
-        ],
-        ["# The label that is written for each role.", "labels:", *map(_role, proposal.roles)],
+def config_text(proposal: ProposedConfig, cost_sentence: str) -> str:
+    """Returns the config's YAML, with a blank line between its sections."""
+    issues = plural(proposal.issues_read, "issue")
+    header = [
+        f"# yaml-language-server: $schema={SCHEMA}",
+        f"# Proposed by `triage init`, which read {issues}. Every key is optional.",
+        f"# {cost_sentence}",
+    ]
+    sections = [
+        header,
+        _labels(proposal),
         _mapping("The issue types that are in use here.", "native-types", proposal.native_types),
         _mapping("The Priority field is in use here.", "native-priority", proposal.native_priority),
-        *(_topics(proposal), _owners(proposal), _robots(proposal), _replies(proposal)),
-    )
-    return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
+        _extra_labels(proposal),
+        _owners(proposal),
+        _robots(proposal),
+        _replies(proposal),
+    ]
+    texts = ["\n".join(lines) for lines in sections]
+    return "\n\n".join(text for text in texts if text) + "\n"
 
 
-def _escaped(text: str) -> str:
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
+def _labels(proposal: ProposedConfig) -> Iterator[str]:
+    yield "# The label that is written for each role."
+    yield "labels:"
+    for role in proposal.roles:
+        if role.label is None:
+            candidates = _yaml_list(role.candidates[:4])
+            yield f"  # {role.name}: LABEL # none is written until you choose; see {candidates}"
+        elif role.exists:
+            yield f"  {role.name}: {_yaml_text(role.label)}"
+        else:
+            yield f"  # {role.name}: {_yaml_text(role.label)} # created on first use; or name your own"
 
 
-def _value(text: str) -> str:
-    return text if _PLAIN.fullmatch(text) else '"' + _escaped(re.sub(r'["\\]', r"\\\g<0>", text)) + '"'
+def _mapping(comment: str, key: str, names: Mapping[str, str]) -> Iterator[str]:
+    if names:
+        yield f"# {comment}"
+        yield f"{key}:"
+    for role, name in names.items():
+        yield f"  {role}: {_yaml_text(name)}"
 
 
-def _values(texts: Sequence[str]) -> str:
-    return f"[{', '.join(map(_value, texts))}]"
-
-
-def _remark(text: str, limit: int = 60) -> str:
-    return _escaped(one_line(text, limit).strip())
-
-
-def _role(role: Role) -> str:
-    if role.label is None:
-        return f"  # {role.name}: LABEL # none is written until you choose; see {_values(role.suspects[:4])}"
-    line = f"{role.name}: {_value(role.label)}"
-    return f"  {line}" if role.exists else f"  # {line} # created on first use; or name your own"
-
-
-def _mapping(comment: str, key: str, names: Mapping[str, str]) -> list[str]:
-    lines = [f"  {role}: {_value(name)}" for role, name in names.items()]
-    return [f"# {comment}", f"{key}:", *lines] if lines else []
-
-
-def _topics(proposal: ProposedConfig) -> Iterator[str]:
-    if proposal.topics:
+def _extra_labels(proposal: ProposedConfig) -> Iterator[str]:
+    if proposal.extra_labels:
         yield "# Labels that maintainers add by hand. The model may add up to three, going by their"
         yield "# descriptions on GitHub. Remove any that only a person should decide."
         yield "extra-labels:"
-    for topic in proposal.topics:
-        about = f": {_remark(topic.description)}" if topic.description.strip() else ""
-        yield f"  - {_value(topic.name)} # {plural(topic.uses, 'use')}{about}"
+    for label in proposal.extra_labels:
+        comment = plural(label.uses, "use")
+        if label.description.strip():
+            comment += ": " + _printable(one_line(label.description, 60).strip())
+        yield f"  - {_yaml_text(label.name)} # {comment}"
 
 
 def _owners(proposal: ProposedConfig) -> Iterator[str]:
@@ -91,22 +94,33 @@ def _owners(proposal: ProposedConfig) -> Iterator[str]:
         yield "# GitHub cannot assign a team, so one of its members is assigned. For a team that is"
         yield "# not listed, it is a maintainer who has lately worked on the likely files."
         yield "teams:"
-    # The config reads `a_b` and `a-b` as one key.
-    names = {plain_key(name): name for name in proposal.teams if max(map(len, name.split("/"))) <= 100}
-    for name in names.values():
-        if proposal.teams[name]:
-            yield f"  {_value(name)}: {_values(proposal.teams[name])}"
-    empty = [name for name in names.values() if not proposal.teams[name]]
-    yield from (f"  # {_value(name)}: [LOGIN]" for name in empty[:EMPTY_TEAMS_SHOWN])
-    if more := len(empty[EMPTY_TEAMS_SHOWN:]):
-        yield f"  # and {more:,} more, for which no members were found"
+    without_members = []
+    for team in _valid_team_keys(proposal.teams):
+        if members := proposal.teams[team]:
+            yield f"  {_yaml_text(team)}: {_yaml_list(members)}"
+        else:
+            without_members.append(team)
+    for team in without_members[:EMPTY_TEAMS_SHOWN]:
+        yield f"  # {_yaml_text(team)}: [LOGIN]"
+    if not_shown := without_members[EMPTY_TEAMS_SHOWN:]:
+        yield f"  # and {len(not_shown):,} more, for which no members were found"
+
+
+def _valid_team_keys(teams: Iterable[str]) -> list[str]:
+    """Returns the teams that the config can hold: none too long, and only one of `a_b` and `a-b`."""
+    by_key = {}
+    for team in teams:
+        if all(len(part) <= LONGEST_HANDLE for part in team.split("/")):
+            by_key[plain_key(team)] = team
+    return list(by_key.values())
 
 
 def _robots(proposal: ProposedConfig) -> Iterator[str]:
     if proposal.robots:
         yield "# Accounts that are automation, so that their comments do not keep a duplicate open."
         yield "robots:"
-    yield from (f"  - {_value(login)}" for login in proposal.robots)
+    for login in proposal.robots:
+        yield f"  - {_yaml_text(login)}"
 
 
 def _replies(proposal: ProposedConfig) -> Iterator[str]:
@@ -115,7 +129,26 @@ def _replies(proposal: ProposedConfig) -> Iterator[str]:
         yield "# replies:"
     for name, label in proposal.replies.items():
         when, say = _REPLIES[name]
-        yield from (f"#   {name}:", f"#     when: {when}", f"#     say: {say}")
+        yield f"#   {name}:"
+        yield f"#     when: {when}"
+        yield f"#     say: {say}"
         if label:
-            yield f"#     label: {_value(label)}"
+            yield f"#     label: {_yaml_text(label)}"
             yield "#     waits: true # the label comes off when the reporter answers"
+
+
+def _yaml_text(text: str) -> str:
+    """Returns a YAML value that reads back as this text, in quotes if it needs them."""
+    if _PLAIN.fullmatch(text):
+        return text
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{_printable(escaped)}"'
+
+
+def _yaml_list(texts: Sequence[str]) -> str:
+    return f"[{', '.join(map(_yaml_text, texts))}]"
+
+
+def _printable(text: str) -> str:
+    """Returns the text with YAML's escape in place of each character that is not printable."""
+    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in text)

@@ -1,4 +1,4 @@
-"""Which labels, issue types and priorities a project really uses."""
+"""Finds which labels, issue types and priorities a project really uses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -12,108 +12,140 @@ from triage.project.labels.extra import matcher
 from triage.project.labels.names import NUMBERED, split
 from triage.project.project import Project
 from triage.rules.authorship import Actor, Authorship
-from triage.setup.init.proposal import Role, Topic
-from triage.setup.label_purposes import asks_for, topics_among
+from triage.setup.init.label_purposes import asks_for, topics_among
+from triage.setup.init.proposal import ProposedExtraLabel, ProposedRole
 
-AT_ONCE = timedelta(minutes=2)
-A_HABIT = 3  # uses
+MIN_USES = 3  # for something to be proposed
 LONGEST_NAME = 50  # that the config takes
+AUTOMATIC_WITHIN = timedelta(minutes=2)  # a robot that labels a new issue this soon was not asked to
 
 
-def roles(project: Project, issues: Sequence[FullIssue], native: Collection[str]) -> list[Role]:
-    """A role that has a native type or option keeps its label only if the project uses both."""
+def roles(project: Project, issues: Sequence[FullIssue], native_roles: Collection[str]) -> list[ProposedRole]:
+    """Returns the label for each role.
+
+    A role in `native_roles` has an issue type or a Priority option, and gets a label only if both are in use.
+    """
     labels = project.labels
-    labelled = Counter(labels.role(name) for each in issues for name in each.labels)
-    set_natively = Counter[str | None]()
+    label_uses = Counter(labels.role(name) for each in issues for name in each.labels)
+    native_uses = Counter[str | None]()
     for each in issues:
-        set_natively[labels.native_as_type(each.native_type or "")] += 1
-        set_natively[labels.native_as_priority(each.native_priority) if each.native_priority else None] += 1
+        if each.native_type:
+            native_uses[labels.native_as_type(each.native_type)] += 1
+        if each.native_priority:
+            native_uses[labels.native_as_priority(each.native_priority)] += 1
     found = []
     for role in ROLES:
         name = labels.name(role)
-        if role in native and not (labelled[role] and in_real_use(labelled[role], set_natively[role])):
+        label_is_used = label_uses[role] > 0 and in_real_use(label_uses[role], native_uses[role])
+        if role in native_roles and not label_is_used:
             continue
+        is_default_mark = role == MARK and name == MARK
         if role in labels.ambiguous:
-            found.append(Role(role, None, suspects=labels.ambiguous[role]))
-        elif name and len(name) <= LONGEST_NAME and (role, name) != (MARK, MARK):
-            found.append(Role(role, name, labels.exists(name)))
+            found.append(ProposedRole(role, label=None, candidates=labels.ambiguous[role]))
+        elif name and len(name) <= LONGEST_NAME and not is_default_mark:
+            found.append(ProposedRole(role, label=name, exists=labels.exists(name)))
     return found
 
 
 def native_types(project: Project, issues: Sequence[FullIssue]) -> dict[str, str]:
-    repository = project.repository
-    by_form = [form.native_type for form in repository.forms] * A_HABIT
-    used = [*by_form, *(each.native_type for each in issues)]
-    return _native(repository.native_types, used, project.labels.native_as_type)
+    """Returns the issue type for each role, if issues or a form use issue types."""
+    used = [each.native_type for each in issues]
+    for form in project.repository.forms:
+        used += [form.native_type] * MIN_USES  # one form that sets a type is evidence enough
+    return _most_used_by_role(project.repository.native_types, used, project.labels.native_as_type)
 
 
 def native_priority(project: Project, issues: Sequence[FullIssue]) -> dict[str, str]:
+    """Returns the Priority field's option for each role, if issues use that field."""
     used = [each.native_priority for each in issues]
-    return _native(project.repository.native_priorities, used, project.labels.native_as_priority)
+    return _most_used_by_role(project.repository.native_priorities, used, project.labels.native_as_priority)
 
 
-def _native(
+def _most_used_by_role(
     offered: Sequence[str], used: Iterable[str | None], role_of: Callable[[str], str | None]
 ) -> dict[str, str]:
-    """An organisation offers these to all its repositories, so only use shows that this one wants them."""
+    """Returns the most used of the `offered` names for each role, or nothing if they are hardly used.
+
+    An organisation offers these to all its repositories, so only use shows that this one wants them.
+    """
     uses = Counter(name.casefold() for name in used if name)
-    known = [name for name in offered if role_of(name) and len(name) <= LONGEST_NAME]
-    if sum(uses[name.casefold()] for name in known) < A_HABIT:
+    with_role = [name for name in offered if role_of(name) and len(name) <= LONGEST_NAME]
+    if sum(uses[name.casefold()] for name in with_role) < MIN_USES:
         return {}
-    known.sort(key=lambda name: -uses[name.casefold()])
-    best = {role_of(name): name for name in reversed(known)}
-    return {role: best[role] for role in ROLES if role in best}
+    found = {}
+    for role in ROLES:
+        if names := [name for name in with_role if role_of(name) == role]:
+            found[role] = max(names, key=lambda name: uses[name.casefold()])
+    return found
 
 
-def _chosen_by_people(project: Project, issues: Sequence[FullIssue]) -> Counter[str]:
-    """A robot that labels at once does it by itself. One that labels later was told to."""
-    uses = Counter[str]()
-    for each in issues:
-        authorship = Authorship(each, project)
-        for event in {event.subject: event for event in authorship.events("labeled")}.values():
-            actor = authorship.actor(event)
-            was_told = actor is Actor.AUTOMATION and event.at - each.issue.created_at > AT_ONCE
-            if event.subject in each.labels and (was_told or actor in (Actor.MAINTAINER, Actor.REPORTER)):
-                uses[event.subject] += 1
-    return uses
+def extra_labels(project: Project, issues: Sequence[FullIssue]) -> list[ProposedExtraLabel]:
+    """Returns the topic labels that people add, the most used first.
 
-
-def topics(project: Project, issues: Sequence[FullIssue]) -> list[Topic]:
-    """The most used first. A family of which several members are in use is given as a pattern, if it fits."""
-    labels, uses = project.labels, _chosen_by_people(project, issues)
-    open_to_use = {
+    A family of which several members are in use is given as a pattern, if all that it matches are topics and
+    they fit in the limit.
+    """
+    labels = project.labels
+    available = {
         label.name: label
         for label in project.repository.labels
         if not (label.archived or labels.role(label.name) or labels.is_type(label.name))
     }
-    fitting = {name for name in topics_among(list(open_to_use.values())) if len(name) <= LONGEST_NAME}
-    used = [name for name, _ in uses.most_common() if name in fitting]
-    families: dict[str, list[str]] = defaultdict(list)
-    for name in used:
+    topics = {name for name in topics_among(list(available.values())) if len(name) <= LONGEST_NAME}
+    uses = _uses_by_people(project, issues)
+    used = [name for name, _ in uses.most_common() if name in topics]
+    often_used = [name for name in used if uses[name] >= MIN_USES][:MAX_EXTRA_LABELS]
+
+    found = []
+    in_a_pattern: set[str] = set()
+    for pattern, members in _by_family_pattern(used).items():
+        total = sum(uses[name] for name in members)
+        matches = set(filter(matcher(pattern), available))
+        has_room = len({*in_a_pattern, *matches, *often_used}) <= MAX_EXTRA_LABELS
+        if len(members) > 1 and total >= MIN_USES and matches <= topics and has_room:
+            found.append(ProposedExtraLabel(pattern, total))
+            in_a_pattern |= matches
+    for name in often_used:
+        if name not in in_a_pattern:
+            found.append(ProposedExtraLabel(name, uses[name], available[name].description))
+    return sorted(found, key=lambda label: -label.uses)
+
+
+def _by_family_pattern(names: Iterable[str]) -> dict[str, list[str]]:
+    """Groups labels under their family's pattern, such as `area/*`. Those with no family are left out."""
+    families = defaultdict(list)
+    for name in names:
         parts = split(name)
         if parts.family not in ("", NUMBERED) and parts.before and name.startswith(parts.before):
             families[f"{parts.before}*"].append(name)
-    found, covered = [], set[str]()
-    singles = [name for name in used if uses[name] >= A_HABIT][:MAX_EXTRA_LABELS]
-    for pattern, members in families.items():
-        total, matches = sum(uses[name] for name in members), set(filter(matcher(pattern), open_to_use))
-        has_room = len({*covered, *matches, *singles}) <= MAX_EXTRA_LABELS
-        if len(members) > 1 and total >= A_HABIT and matches <= fitting and has_room:
-            found.append(Topic(pattern, total))
-            covered |= matches
-    found += [
-        Topic(name, uses[name], open_to_use[name].description) for name in singles if name not in covered
-    ]
-    return sorted(found, key=lambda topic: -topic.uses)
+    return families
+
+
+def _uses_by_people(project: Project, issues: Sequence[FullIssue]) -> Counter[str]:
+    """Counts the issues on which a person chose each label, by adding it or by asking a robot to."""
+    uses = Counter[str]()
+    for each in issues:
+        authorship = Authorship(each, project)
+        last_added = {event.subject: event for event in authorship.events("labeled")}
+        for name, event in last_added.items():
+            actor = authorship.actor(event)
+            on_request = actor is Actor.AUTOMATION and event.at - each.issue.created_at > AUTOMATIC_WITHIN
+            if name in each.labels and (on_request or actor in (Actor.MAINTAINER, Actor.REPORTER)):
+                uses[name] += 1
+    return uses
 
 
 def replies(project: Project, issues: Sequence[FullIssue]) -> dict[str, str | None]:
+    """Returns the kinds of reply that the labels suggest, each with the most used label that goes with it."""
+    labels = project.labels
     uses = Counter(name for each in issues for name in each.labels)
     found: dict[str, str | None] = {}
     for label in sorted(project.repository.labels, key=lambda label: -uses[label.name]):
-        free = not (label.archived or project.labels.role(label.name)) and len(label.name) <= LONGEST_NAME
-        if free and (request := asks_for(label.name)):
+        if label.archived or labels.role(label.name) or len(label.name) > LONGEST_NAME:
+            continue
+        if request := asks_for(label.name):
             found.setdefault(request, label.name)
-    if sum(uses[name] for role in ("question", "support") for name in project.labels.names(role)) >= A_HABIT:
+    questions = sum(uses[name] for role in ("question", "support") for name in labels.names(role))
+    if questions >= MIN_USES:
         found["forum"] = None
     return found
