@@ -1,9 +1,7 @@
-"""One Slack message, in which users' text can mention nobody and link nowhere."""
-
-from __future__ import annotations
+"""Formats and posts a Slack message. Users' text in it can mention nobody and link nowhere."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from http.client import HTTPException
 from typing import Any
 
@@ -23,47 +21,71 @@ _LOOK_ALIKES = {"*": "∗", "~": "∼", "`": "ˋ", "_": "＿"}
 
 
 def blocks_of(message: Message, hide: Callable[[str], str]) -> dict[str, Any]:
-    def text(raw: str) -> str:
-        plain = _MARKUP.sub(lambda found: _LOOK_ALIKES[found[0]], defang(one_line(hide(raw))))
-        return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    """Returns the webhook's payload for a message. `hide` takes secrets out of a text."""
+    texts = []
+    if message.counts:
+        texts.append(_counts_text(message.counts, hide))
+    for section in message.sections:
+        lines = ["".join(_format(part, hide) for part in line) for line in section.lines]
+        texts.append(_section_text(section.heading, lines))
 
-    def span(part: Span | Mention) -> str:
-        if isinstance(part, Mention):  # the config has checked the id
-            return f"<!subteam^{part.slack_id}>" if part.slack_id.startswith("S") else f"<@{part.slack_id}>"
-        if isinstance(part, Link):  # whose text is the action's own
-            return f"<{part.url}|{part.text}>" if part.url else part.text
-        return text(part if isinstance(part, str) else part.text)
-
-    counts = " · ".join(f"{text(name[:50])} *{count}*" for name, count in message.counts)
-    sections = [counts[: counts.rfind(" · ", 0, MAX_SECTION)] if len(counts) > MAX_SECTION else counts]
-    sections += [
-        _section(each.heading, ("".join(map(span, line)) for line in each.lines)) for each in message.sections
-    ]
-    blocks: list[dict[str, Any]] = [
-        {"type": "header", "text": {"type": "plain_text", "text": message.title[:150]}}
-    ]
-    blocks += [{"type": "section", "text": _mrkdwn(section)} for section in sections if section]
+    header = {"type": "header", "text": {"type": "plain_text", "text": message.title[:150]}}
+    blocks: list[dict[str, Any]] = [header]
+    blocks += [{"type": "section", "text": _mrkdwn(text)} for text in texts]
     if message.notes:
-        blocks.append({"type": "context", "elements": [_mrkdwn(span(note)) for note in message.notes]})
-    return {"text": text(message.title), "blocks": blocks, "unfurl_links": False}
+        notes = [_mrkdwn(_format(note, hide)) for note in message.notes]
+        blocks.append({"type": "context", "elements": notes})
+    return {"text": _escape(message.title, hide), "blocks": blocks, "unfurl_links": False}
+
+
+def _escape(text: str, hide: Callable[[str], str]) -> str:
+    """Returns the text on one line, with no secret and nothing that Slack would format, link or mention."""
+    inert = defang(one_line(hide(text)))
+    plain = _MARKUP.sub(lambda found: _LOOK_ALIKES[found[0]], inert)
+    return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _format(part: Span | Mention, hide: Callable[[str], str]) -> str:
+    """Returns a part of a line in Slack's markup."""
+    if isinstance(part, Mention):  # the config has checked the id
+        is_group = part.slack_id.startswith("S")
+        return f"<!subteam^{part.slack_id}>" if is_group else f"<@{part.slack_id}>"
+    if isinstance(part, Link):  # whose text is the action's own
+        return f"<{part.url}|{part.text}>" if part.url else part.text
+    return _escape(part if isinstance(part, str) else part.text, hide)
 
 
 def _mrkdwn(text: str) -> dict[str, Any]:
     return {"type": "mrkdwn", "text": text, "verbatim": True}  # or Slack would act on a bare @here
 
 
-def _section(heading: str, items: Iterable[str]) -> str:
-    lines = list(items)
-    text, shown = f"*{heading}* ({len(lines)})", 0
+def _counts_text(counts: Sequence[tuple[str, int]], hide: Callable[[str], str]) -> str:
+    """Returns as many of the labels, each with its count, as fit in a section."""
+    text = " · ".join(f"{_escape(name[:50], hide)} *{count}*" for name, count in counts)
+    if len(text) > MAX_SECTION:
+        return text[: text.rfind(" · ", 0, MAX_SECTION)]
+    return text
+
+
+def _section_text(heading: str, lines: Sequence[str]) -> str:
+    """Returns the heading, as many lines as fit, and a count of the rest."""
+    text = f"*{heading}* ({len(lines)})"
+    shown = 0
     for line in lines[:MAX_LINES]:
         if len(text) + len(line) > MAX_SECTION:
             break
-        text, shown = f"{text}\n• {line}", shown + 1
-    return text + (f"\n…and {len(lines) - shown} more" if shown < len(lines) else "") if lines else ""
+        text += f"\n• {line}"
+        shown += 1
+    if shown < len(lines):
+        text += f"\n…and {len(lines) - shown} more"
+    return text
 
 
 def post(url: str, message: dict[str, Any], deadline: Deadline) -> None:
-    """A webhook cannot tell a resend from a new message, so only a clear refusal is tried again."""
+    """Posts a payload to the webhook.
+
+    A webhook cannot tell a resend from a new message, so only a clear refusal is tried again.
+    """
     from slack_sdk.webhook import WebhookClient  # most runs post nothing, and are spared its import
 
     client = WebhookClient(url, timeout=15, retry_handlers=[])
