@@ -17,6 +17,8 @@ _SUPPORTED = (
 
 
 class WorkflowEvent:
+    """The event that started the workflow. One that the action does not handle raises `FixInput`."""
+
     def __init__(self, environment: Mapping[str, str]) -> None:
         self.name = environment.get("GITHUB_EVENT_NAME", "")
         if not self.name:
@@ -38,32 +40,51 @@ class WorkflowEvent:
         )
 
     def _part(self, name: str) -> dict[str, Any]:
+        """Returns an object in the payload, or an empty one if it is missing or is no object."""
         part = self._payload.get(name)
         return part if isinstance(part, dict) else {}
 
     @property
     def button(self) -> dict[str, Any]:
+        """The inputs given under **Run workflow**, by the names of their settings."""
         given = self._part("inputs") if self.name == "workflow_dispatch" else {}
         return {key.lower().replace("-", "_"): value for key, value in given.items()}
 
     def trigger(self, named: list[int]) -> Trigger | None:
-        """None for a comment that cannot call for anything."""
-        if self.name in ("schedule", "workflow_dispatch"):
-            if named:
-                return Trigger("named", tuple(named))
-            cron = str(self._payload.get("schedule") or "")
-            return Trigger("schedule", cron=cron) if self.name == "schedule" else Trigger("sweep")
-        issue, action = self._part("issue"), self._payload.get("action")
-        number = issue.get("number")
-        if type(number) is not int or not 0 < number < 2**31:
-            raise self._malformed("names no issue")
+        """Returns what the run is to work on, or None for a comment that needs no run.
+
+        `named` holds the numbers in the `issue` input, which an event about one issue ignores.
+        """
+        if self.name == "issues":
+            return self._issue_trigger()
         if self.name == "issue_comment":
-            by_an_app = self._part("sender").get("type") == "Bot"
-            return (
-                None
-                if action == "deleted" or by_an_app or issue.get("pull_request")
-                else Trigger("activity", (number,))
-            )
-        if action not in ("opened", "edited"):
-            raise FixInput(f"The action does not handle the `issues.{action!s:.40}` event. {_SUPPORTED}")
-        return Trigger("opened" if action == "opened" else "activity", (number,))
+            return self._comment_trigger()
+        if named:
+            return Trigger("named", tuple(named))
+        if self.name == "schedule":
+            return Trigger("schedule", cron=str(self._payload.get("schedule") or ""))
+        return Trigger("sweep")
+
+    def _issue_trigger(self) -> Trigger:
+        number = self._issue_number()
+        action = self._payload.get("action")
+        if action == "opened":
+            return Trigger("opened", (number,))
+        if action == "edited":
+            return Trigger("activity", (number,))
+        raise FixInput(f"The action does not handle the `issues.{action!s:.40}` event. {_SUPPORTED}")
+
+    def _comment_trigger(self) -> Trigger | None:
+        number = self._issue_number()
+        was_deleted = self._payload.get("action") == "deleted"
+        by_an_app = self._part("sender").get("type") == "Bot"
+        on_a_pull_request = self._part("issue").get("pull_request")
+        if was_deleted or by_an_app or on_a_pull_request:
+            return None
+        return Trigger("activity", (number,))
+
+    def _issue_number(self) -> int:
+        number = self._part("issue").get("number")
+        if type(number) is not int or not 0 < number < 2**31:  # GraphQL's integers have 32 bits
+            raise self._malformed("names no issue")
+        return number

@@ -1,4 +1,7 @@
-"""The container runs as root, and what it leaves in the workspace would break the runner's next checkout."""
+"""Gives the files that the action leaves in the workspace to the runner's user.
+
+The container runs as root, and files that root owns would break the runner's next checkout.
+"""
 
 import os
 from collections.abc import Sequence
@@ -7,16 +10,24 @@ from pathlib import Path
 
 
 def hand_back(paths: Sequence[Path]) -> None:
-    """Makes them readable, and gives them and their new folders to the owner of the folder above."""
+    """Makes the paths readable, and gives them to the owner of the nearest folder above that is not root's.
+
+    Root's folders between that one and the first path are given too.
+    """
     with suppress(OSError):
         present = [path for path in paths if path.exists() and not path.is_symlink()]
         for path in present:
             path.chmod(0o755 if path.is_dir() else 0o644)
-        above = list(paths[0].absolute().parents)
-        owned = next((folder for folder in above if folder.stat().st_uid), None)
-        if owned and _is_root():
-            for path in (*above[: above.index(owned)], *present):
-                os.lchown(path, owned.stat().st_uid, owned.stat().st_gid)
+        if not _is_root():
+            return
+        roots_folders: list[Path] = []
+        for folder in paths[0].absolute().parents:
+            owner = folder.stat()
+            if owner.st_uid != 0:
+                for path in (*roots_folders, *present):
+                    os.lchown(path, owner.st_uid, owner.st_gid)
+                return
+            roots_folders.append(folder)
 
 
 def _is_root() -> bool:

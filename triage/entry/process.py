@@ -1,4 +1,4 @@
-"""Start-up and exit, as both fronts want them."""
+"""Starts and ends the process, for both the action and the command line."""
 
 import gc
 import io
@@ -8,16 +8,21 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+_DISK_FULL = r"No space left|Disk quota|File too large|disk is full"
+_OUT_OF_MEMORY = (
+    r"MemoryError|allocate|bad_alloc|failed to map segment|start new thread|spawn thread|os error 11"
+)
+
 
 def lack_of_resources(error: BaseException) -> str | None:
-    """Libraries report a full disk or a memory limit in many ways, and none is a fault of the action's."""
-    said = f"{type(error).__name__}: {error}"
-    if re.search(r"No space left|Disk quota|File too large|disk is full", said):
+    """Returns advice if the error means a full disk or a memory limit, and otherwise None.
+
+    Libraries report these in many ways, so it goes by the error's text.
+    """
+    text = f"{type(error).__name__}: {error}"
+    if re.search(_DISK_FULL, text):
         return "The disk is full, or a file has reached its size limit. Free some space, and run it again."
-    if re.search(
-        r"MemoryError|allocate|bad_alloc|failed to map segment|start new thread|spawn thread|os error 11",
-        said,
-    ):
+    if re.search(_OUT_OF_MEMORY, text):
         return (
             "There is not enough memory. Raise the limit (`ulimit -v`, or the container's), and run it again."
         )
@@ -25,6 +30,7 @@ def lack_of_resources(error: BaseException) -> str | None:
 
 
 def run_and_exit(main: Callable[[], int]) -> NoReturn:
+    """Prepares the process, calls `main`, and exits at once with the status that it returns."""
     # The SDKs take an empty variable for a value, and the runner passes a missing secret as one.
     for name in [name for name, value in os.environ.items() if not value]:
         del os.environ[name]
