@@ -33,6 +33,13 @@ def test_unknown_members_are_no_problem_and_cost_few_requests(repo):
     assert sum("/teams/" in operation for operation in repo.operations) == 3
 
 
+def test_a_team_that_the_token_can_read_is_not_reported_as_unknown(repo):
+    repo.world.teams["acme/cloud"] = ["ada"]
+    assert found(repo, "No members are known for `acme/cloud`") == ["ok"]
+    repo.act_as("personal", members="read")
+    assert found(repo, "No members are known") == []
+
+
 def test_a_codeowners_line_with_no_pattern(repo):
     repo.world.set_codeowners("@ada @bo\n")
     assert found(repo, "Line 1 is skipped: it has owners but no pattern") == ["problem"]
@@ -60,10 +67,20 @@ def test_a_renamed_label_is_named_with_its_likely_new_name(repo, config, old, ne
 
 
 @pytest.mark.parametrize(
-    "old, other", [("sev-level-1", "sev-level-2"), ("area/gui", "area/api"), ("🐛", "🚀")]
+    "old, sibling, new",
+    [
+        ("sev-level-1", "sev-level-2", "sev-levels-1"),
+        ("component/gui", "component/api", "component/guis"),
+    ],
 )
-def test_a_sibling_is_not_a_new_name(old, other):
-    assert likely_new_name(old, [other]) is None
+def test_a_sibling_is_not_a_new_name(old, sibling, new):
+    assert likely_new_name(old, [sibling]) is None
+    assert likely_new_name(old, [sibling, new]) == new
+
+
+def test_one_emoji_is_not_the_new_name_of_another():
+    assert likely_new_name("🐛 bug", ["🚀 bug"]) == "🚀 bug"
+    assert likely_new_name("🐛", ["🚀"]) is None
 
 
 def test_archived_labels(repo):
@@ -101,15 +118,9 @@ def test_a_repository_where_only_maintainers_report(repo):
     assert found(repo, "nothing would ever close") == []
 
 
-def test_a_tracker_file_shows_its_reporters_too(repo, tmp_path):
-    row = {
-        "title": "A",
-        "body": "",
-        "author": "ada",
-        "maintainer": True,
-        "created_at": "2026-01-01T00:00:00Z",
-    }
-    (file := tmp_path / "issues.jsonl").write_text(
-        "\n".join(json.dumps(row | {"number": n}) for n in range(1, 7))
-    )
-    assert found(repo, "nothing would ever close", issues=file) == ["warning"]
+@pytest.mark.parametrize("by_maintainer, levels", [(True, ["warning"]), (False, [])])
+def test_a_tracker_file_shows_its_reporters_too(repo, tmp_path, by_maintainer, levels):
+    row = {"title": "A", "author": "ada", "maintainer": by_maintainer, "created_at": "2026-01-01T00:00:00Z"}
+    file = tmp_path / "issues.jsonl"
+    file.write_text("\n".join(json.dumps(row | {"number": number}) for number in range(1, 7)))
+    assert found(repo, "nothing would ever close", issues=file) == levels

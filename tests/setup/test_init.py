@@ -74,7 +74,8 @@ def test_an_empty_repository_gets_a_valid_config(repo, folder):
 
 def test_extra_labels_are_the_topics_that_people_add(repo, folder):
     world = repo.world
-    world.create_label("area/unused"), world.create_label("linux")
+    world.create_label("area/unused")
+    world.create_label("linux")
     world.files[".github/ISSUE_TEMPLATE/bug.yml"] = "name: Bug\nlabels: [web]"
     labelled(repo, "area/cli", "area/parser", "windows", "os/mac", "help wanted", "status/new", "bug", "old")
     labelled(repo, "rare", times=2)
@@ -132,6 +133,8 @@ def test_replies_are_proposed_in_comments_that_work_once_uncommented(repo, folde
         "details": ("S: waiting for author", True),
         "forum": (None, False),
     }
+    repo.world.archived.add("needs-mre")
+    assert set(uncommented_replies(written(repo, folder / "archived"))) == {"details", "forum"}
 
 
 @pytest.mark.parametrize("issues, hours_apart, a_month", [(200, 24, 30), (400, 2, 365), (4, 24, 4)])

@@ -46,6 +46,13 @@ def test_reports_within_a_day_alert_exactly_twice_however_they_are_chained(minut
     assert alerted == [(1, size) for size in (3, 10) if size <= len(opened)]
 
 
+def test_a_steady_trickle_of_reports_alerts_only_when_it_first_reaches_three_a_day():
+    start = datetime(2027, 1, 5, tzinfo=UTC)
+    opened = {number: start + timedelta(hours=10 * number) for number in range(1, 9)}
+    originals = dict.fromkeys(range(2, 9), 1)
+    assert [number for number in originals if find_bursts(opened, originals, [number])] == [3]
+
+
 @pytest.mark.parametrize("config", ["", "priority: false"])
 def test_copies_of_a_known_p0_are_no_new_p0_alert(repo, config):
     repo.installed(), repo.configure(config)
@@ -63,7 +70,7 @@ def test_an_outage_without_a_reproducer_stays_p1_and_alerts_once(repo, config, l
     repo.triage(issue)
     repo.says(issue, "I have now also tried another card, another browser and another country, with no luck.")
     assert (issue.labels[1:-1], len(repo.claude.calls), headlines(repo)) == (labels, 1, ["possible p0"])
-    assert "<@" not in text_of(repo.slack.messages[0])
+    assert repo.told["Possible p0"].endswith(" · ada") and "<@" not in text_of(repo.slack.messages[0])
 
 
 def test_the_digest_is_a_work_list_that_names_owners_and_mentions_them_for_p0_alone(repo):
@@ -105,13 +112,24 @@ def hourly_for_two_days(repo, each_hour=lambda: None):
         repo.clock.time = repo.clock.now().replace(minute=1) + timedelta(hours=1)
 
 
+def open_an_issue_every_eight_hours(repo):
+    if repo.clock.now().hour % 8 == 3:
+        repo.world.open(f"At {repo.clock.now()}")
+
+
 @pytest.mark.parametrize("busy", [False, True])
-def test_the_standing_lists_go_out_once_a_day(repo, busy):
+def test_an_open_p0_is_listed_once_a_day(repo, busy):
     repo.triage(repo.outage()), repo.morning(days=0)
-    hourly_for_two_days(
-        repo, lambda: busy and repo.clock.now().hour % 8 == 3 and repo.world.open(f"At {repo.clock.now()}")
-    )
+    hourly_for_two_days(repo, lambda: busy and open_an_issue_every_eight_hours(repo))
     assert sum(OUTAGE in text_of(message) for message in repo.slack.messages) == 2
+
+
+def test_without_a_p0_waiting_issues_are_listed_with_the_days_first_news(repo):
+    repo.triage(repo.world.open("Nobody owns this", minutes=10))
+    repo.morning(days=0)
+    hourly_for_two_days(repo, lambda: open_an_issue_every_eight_hours(repo))
+    listed = ["Nobody owns this" in text_of(message) for message in repo.slack.messages]
+    assert listed == [True, False, False, True, False, False]
 
 
 def test_a_failure_is_told_at_once_and_then_daily(repo):
@@ -138,6 +156,8 @@ def test_a_dry_run_shows_the_comments_and_the_message_that_it_would_send(repo):
         "Thanks"
     )
     assert repo.github.writes == repo.slack.requests == []
+    repo.run(schedule())
+    assert repo.github.writes and headlines(repo) == ["2 issues triaged"]
 
 
 @pytest.mark.parametrize("verdict", [P0, {"priority": "p1", "production_quote": P0["production_quote"]}])
@@ -161,18 +181,20 @@ def test_an_issue_whose_own_run_ends_just_after_the_digest_is_in_the_next(repo):
     assert headlines(repo) == ["1 issue triaged"]
 
 
-def test_what_a_sweep_reopened_or_looked_at_again_is_told_once(repo):
+@pytest.mark.parametrize("first_priority, is_new_p1", [("p1", False), ("p2", True)])
+def test_what_a_sweep_reopened_or_looked_at_again_is_told_once(repo, first_priority, is_new_p1):
     _, twin = repo.twins()
-    repo.claude.verdicts[HANG] = {"priority": "p1"}
+    repo.claude.verdicts[HANG] = {"priority": first_priority}
     hang = repo.hang()
     repo.morning(days=0)
+    repo.claude.verdicts[HANG] = {"priority": "p1"}
     repo.clock.advance(hours=1)
     repo.world.comment(twin, "/reopen", by=twin.author)
     repo.world.comment(
         hang, "It also happens under sustained load on our arm machines, twice an hour.", by=hang.author
     )
     repo.morning()
-    assert "Reopened on appeal" in repo.told and "New p1" not in repo.told
+    assert "Reopened on appeal" in repo.told and ("New p1" in repo.told) == is_new_p1
     repo.morning()
     assert repo.slack.messages == []
 
