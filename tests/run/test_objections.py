@@ -1,0 +1,130 @@
+"""What follows a close: `/reopen` reopens the issue, and any other objection goes to a maintainer."""
+
+import pytest
+
+from tests.harness import CRASH, IDENTITIES, P0
+from tests.run.scenarios import DETAILS
+from tests.standins.runner import button, commented, schedule
+
+each_identity = pytest.mark.parametrize("identity", IDENTITIES)
+
+
+@each_identity
+@pytest.mark.parametrize("words", ["/reopen", "/REOPEN it is another crash", "Hm, no.\r\n\r\n`/Reopen`"])
+def test_the_reporter_can_appeal_for_good(repo, identity, words):
+    repo.act_as(identity)
+    _, twin = repo.twins()
+    repo.triage(twin)
+    assert not twin.is_open
+    repo.clock.advance(hours=1)
+    repo.world.comment(twin, words, by=twin.author)
+    assert repo.run(commented(twin)).records[0]["reopened"]
+    assert twin.is_open and twin.assignees == ["ada"] and "needs-triage" in twin.labels
+    repo.sweep(), repo.run(button(issue="2"))
+    assert twin.is_open and len(twin.comments) == 2
+
+
+@pytest.mark.parametrize(
+    ("who", "words", "reopened"),
+    [
+        ("stranger", "/reopen", False),
+        ("bo", "/reopen", True),
+        ("reporter", "> reply with `/reopen` and it will be reopened\n\nThanks, that is it.", False),
+        ("reporter", "/reopened-by-mistake", False),
+    ],
+)
+def test_only_the_reporter_or_a_maintainer_can_appeal(repo, who, words, reopened):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.comment(twin, words, by=who)
+    assert (repo.run(commented(twin)).status, twin.is_open) == (0, reopened)
+
+
+def test_a_sweep_finds_an_appeal_whose_event_was_dropped(repo):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.clock.advance(days=20)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.clock.advance(days=3)
+    repo.run(schedule())
+    assert twin.is_open
+
+
+def test_an_appeal_works_while_the_model_is_down(repo):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    step = repo.run(commented(twin), anthropic_api_key="sk-ant-revoked")
+    assert (step.status, twin.is_open, "needs-triage" in twin.labels) == (1, True, True)
+
+
+@each_identity
+def test_an_appeal_does_not_undo_a_persons_close(repo, identity):
+    repo.act_as(identity)
+    original, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.reopen(twin), repo.world.close(twin, duplicate_of=original.number)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.run(commented(twin))
+    assert not twin.is_open
+
+
+def test_an_appeal_survives_a_change_of_token(repo):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.act_as("app")
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.run(commented(twin))
+    assert twin.is_open
+
+
+def test_an_enterprise_server_that_reads_our_close_as_not_planned_still_reopens(repo):
+    repo.github.enterprise = True
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.sweep()
+    assert twin.is_open
+
+
+@pytest.mark.parametrize(
+    ("by", "said", "reopened", "flagged"),
+    [
+        ("reporter", "Not the same, please /reopen", True, True),
+        ("reporter", "this is not a duplicate", False, True),
+        ("reporter", "```\n/reopen\n```", False, True),
+        ("passer-by", "/reopen", False, True),
+        ("ada", "Yes, the same.", False, False),
+        ("welcome[bot]", "Thanks!", False, False),
+    ],
+)
+def test_a_comment_on_our_close_reopens_it_or_is_put_before_a_maintainer(repo, by, said, reopened, flagged):
+    _, twin = repo.twins()
+    repo.triage(twin)
+    repo.says(twin, said, by)
+    assert (twin.is_open, "needs-triage" in twin.labels, len(twin.comments)) == (reopened, flagged, 2)
+    repo.morning()
+    told = repo.told if repo.slack.messages else {}
+    assert ("Objections to a close" in told, "Reopened on appeal" in told) == (
+        flagged and not reopened,
+        reopened,
+    )
+    assert repo.claude.calls == []
+
+
+@pytest.mark.parametrize("original_priority", ["p2", "p0"])
+def test_an_appeal_with_p0_details_alerts_at_once(repo, original_priority):
+    original, twin = repo.twins()
+    repo.triage(twin)
+    repo.world.label(original, original_priority)
+    repo.claude.verdicts[CRASH] = P0
+    repo.says(twin, f"/reopen\n\n{DETAILS}")
+    assert ({"p0", "needs-triage"} <= set(twin.labels), CRASH in repo.told["Open p0"]) == (True, True)
+    assert (repo.sweep().status, repo.claude.calls) == (0, [])
+
+
+def test_an_objection_reaches_slack_under_a_personal_token(repo):
+    repo.act_as("personal")
+    repo.triage(twin := repo.twins()[1])
+    repo.says(twin, "this is not a duplicate"), repo.morning()
+    assert "Objections to a close" in repo.told

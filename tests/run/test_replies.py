@@ -1,0 +1,74 @@
+"""The maintainers' standard replies, the labels that wait for an answer, and related issues."""
+
+import pytest
+
+from tests.harness import CRASH
+from tests.run.scenarios import VAGUE, vague_issue
+
+REPLIES = """
+replies:
+  reproducer: { when: A bug without steps to reproduce it, say: Could you add a minimal example?,
+    label: needs-mre, waits: true }
+  forum: { when: A usage question, say: Our forum answers these faster. }
+"""
+
+
+def test_replies_share_one_comment_in_the_maintainers_words(repo):
+    repo.configure(REPLIES)
+    issue = vague_issue(repo, replies=["Forum", "reproducer", "made-up @everyone"])
+    assert "- reproducer: A bug without steps" in repo.claude.calls[0].json["system"][0]["text"]
+    assert issue.comments == [
+        "<!-- issue-triage-action v1 reply 0 -->\n<!-- replies reproducer forum -->\n"
+        "Could you add a minimal example?\n\nOur forum answers these faster."
+    ]
+    assert "needs-mre" in issue.labels
+    repo.morning(days=60)
+    assert (issue.is_open, "needs-mre" in issue.labels, repo.claude.calls) == (True, True, [])
+
+
+@pytest.mark.parametrize(("days", "calls"), [(1, 1), (20, 0)])
+def test_the_waiting_label_comes_off_when_the_reporter_answers_and_nothing_is_asked_twice(repo, days, calls):
+    repo.configure(REPLIES)
+    issue = vague_issue(repo, replies=["reproducer"])
+    repo.says(issue, "Same here", by="passer-by")
+    assert "needs-mre" in issue.labels
+    repo.says(issue, "I can't, sorry.", minutes=days * 1440)
+    assert ("needs-mre" in issue.labels, len(repo.claude.calls), len(issue.comments)) == (False, calls, 3)
+    assert (repo.sweep().status, repo.github.writes) == (0, [])
+
+
+@pytest.mark.parametrize(
+    "why", ["a maintainer replied", "a private member replied", "a maintainer opened it", "closed"]
+)
+def test_no_reply_is_made(repo, why):
+    repo.configure(REPLIES)
+    repo.world.private_members.add("bo")
+    issue = (
+        repo.twins()[1] if why == "closed" else repo.crash(author="ada" if "opened" in why else "reporter")
+    )
+    if "replied" in why:
+        repo.world.comment(issue, "Looking.", by="bo" if "private" in why else "ada")
+    repo.claude.verdicts[CRASH] = {"replies": ["reproducer"]}
+    repo.triage(issue)
+    assert "needs-mre" not in issue.labels and "minimal example" not in "".join(issue.comments)
+
+
+@pytest.mark.parametrize(("config", "comments"), [("", 0), ("related-issues: true", 1)])
+def test_related_issues_are_named_only_if_asked_for(repo, config, comments):
+    repo.configure(config)
+    _, twin = repo.twins()
+    other = repo.world.open("The lexer crashes on long lines", days=2)
+    repo.claude.verdicts[CRASH] = {"suspects": [1, other.number]}
+    repo.claude.opinions[CRASH] = {"relation": "related", "related": [other.number, 77]}
+    repo.triage(twin)
+    assert [comment.endswith(": #1, #3.") for comment in twin.comments] == [True] * comments
+
+
+def test_a_label_that_two_replies_share_stays_for_the_second_question(repo):
+    repo.configure(
+        "replies: {a: &a {when: x, say: A?, label: needs-info, waits: true}, b: {<<: *a, say: B?}}"
+    )
+    issue = vague_issue(repo, replies=["a"])
+    repo.claude.verdicts[VAGUE] = {"replies": ["b"]}
+    repo.says(issue, "Version 2.")
+    assert issue.comments[-1].endswith("B?") and "needs-info" in issue.labels

@@ -1,0 +1,81 @@
+"""Issues from before the action's first run are left alone, and none from after it is forgotten."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.run.scenarios import DONE
+from tests.standins.claude import failure
+from tests.standins.runner import schedule
+
+
+def test_a_first_run_that_fails_still_fixes_the_start(repo):
+    issue = repo.crash(hours=20)
+    repo.claude.intercept = lambda request: failure(529, "overloaded_error", "Overloaded")
+    assert repo.run(schedule()).status == 1
+    repo.claude.intercept = lambda request: None
+    repo.clock.advance(days=3)
+    repo.run(schedule())
+    assert "auto-triaged" in issue.labels
+
+
+def test_catching_up_reaches_back_to_the_start_however_long_ago(repo):
+    repo.installed(days=90)
+    backlog, long_missed, missed = repo.world.open("Older", days=92), repo.crash(days=80), repo.hang(days=29)
+    repo.run(schedule())
+    assert (backlog.labels, "auto-triaged" in long_missed.labels, "auto-triaged" in missed.labels) == (
+        [],
+        True,
+        True,
+    )
+
+
+def test_first_days_without_credit_lose_nothing(repo):
+    repo.claude.intercept = lambda request: failure(402, "billing_error", "Payment required")
+    issues = []
+    for day in range(3):
+        issues.append(repo.world.open(f"Report {day}"))
+        assert repo.triage(issues[-1]).status == 1
+        repo.clock.advance(days=1)
+    repo.claude.intercept = lambda request: None
+    repo.morning()
+    assert all("auto-triaged" in issue.labels for issue in issues)
+
+
+@pytest.mark.parametrize("trace", ["timelines", "other labels", "the cache"])
+def test_a_deleted_mark_is_survived_and_reported(repo, trace):
+    inputs = {"cache_dir": repo.folder / "cache"} if trace == "the cache" else {}
+    if trace != "other labels":
+        repo.world.create_label("bug"), repo.world.create_label("p2")
+    first = repo.crash()
+    repo.sweep(**inputs)
+    repo.clock.advance(days=2)
+    missed = repo.hang()
+    repo.world.delete_label("auto-triaged", keep_events=trace == "timelines")
+    step = repo.morning(days=5, max_issues=1, dry_run="true", **inputs)
+    assert "was deleted" in step.log
+    assert "was deleted" in repo.morning(**inputs).log and missed.labels == DONE
+    assert (
+        first.labels[:2] == ["bug", "p2"]
+        and "since 2027-01-04" in repo.world.labels["auto-triaged"]["description"]
+    )
+    late = repo.world.open("Found late", days=5)
+    assert "was deleted" not in repo.morning().log and "auto-triaged" in late.labels
+
+
+def test_an_old_label_that_serves_as_the_mark_does_not_open_the_backlog(repo):
+    repo.configure("labels: {auto-triaged: triaged}")
+    repo.world.create_label("triaged", description="Seen", at=repo.world.now() - timedelta(days=900))
+    old, new = repo.hang(days=200), repo.crash()
+    repo.sweep()
+    repo.clock.advance(days=1)
+    missed = repo.world.open("Missed")
+    assert "deleted" not in repo.morning(days=5).log
+    assert (old.labels, "triaged" in new.labels, "triaged" in missed.labels) == ([], True, True)
+
+
+def test_a_first_run_with_nothing_due_says_how_to_reach_the_backlog(repo):
+    repo.crash(days=9)
+    assert "<code>since: 30d</code>" in repo.sweep().summary and repo.github.writes == []
+    repo.installed()
+    assert "first run" not in repo.sweep().summary
