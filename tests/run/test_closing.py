@@ -50,7 +50,10 @@ def test_an_issue_that_misses_a_condition_stays_open_with_a_pointer(repo, reason
     def act():
         cause(repo.world, original, twin)
 
-    act() if when == "before" else repo.while_thinking(act, call=2)
+    if when == "before":
+        act()
+    else:
+        repo.while_thinking(act, call=2)
     (record,) = repo.triage(twin).records
     assert twin.is_open and twin.assignees
     assert reason in record["kept_open_by"]
@@ -104,16 +107,21 @@ def test_a_closed_original_is_pointed_to(repo, fix, label, days_ago, released_da
     assert twin.is_open and wording in twin.comments[0]
 
 
-@pytest.mark.parametrize("call", [1, 2])
-def test_a_transferred_or_spam_original_gets_no_mention(repo, call):
+@pytest.mark.parametrize(("deleted_during_call", "mentioned"), [(1, False), (2, False), (None, True)])
+def test_a_transferred_original_gets_no_mention(repo, deleted_during_call, mentioned):
     original, twin = repo.twins()
-    repo.while_thinking(lambda: repo.world.delete(original), call)
-    assert (repo.triage(twin).status, twin.is_open, twin.comments) == (0, True, [])
-    repo.world.unlabel(twin, "bug"), repo.world.label(twin, "spam")
-    repo.claude.intercept = lambda request: None
-    third = repo.crash(minutes=0)
-    repo.triage(third)
-    assert (third.is_open, third.comments) == (True, [])
+    repo.while_thinking(lambda: repo.world.delete(original), deleted_during_call)
+    assert repo.triage(twin).status == 0
+    assert (not twin.is_open, bool(twin.comments)) == (mentioned, mentioned)
+
+
+@pytest.mark.parametrize(("label", "mentioned"), [("spam", False), ("question", True)])
+def test_a_spam_original_gets_no_mention(repo, label, mentioned):
+    original, twin = repo.twins()
+    repo.world.unlabel(original, "bug")
+    repo.world.label(original, label)
+    repo.triage(twin)
+    assert (not twin.is_open, bool(twin.comments)) == (mentioned, mentioned)
 
 
 def test_a_newer_issue_is_never_the_original(repo):
@@ -121,6 +129,9 @@ def test_a_newer_issue_is_never_the_original(repo):
     repo.claude.verdicts[CRASH] = {"duplicate_of": newer.number}
     repo.triage(older)
     assert (older.is_open, older.comments, len(repo.claude.calls)) == (True, [], 1)
+    repo.claude.verdicts[CRASH] = {"duplicate_of": older.number}
+    repo.triage(newer)
+    assert newer.duplicate_of == older.number
 
 
 def test_twins_in_one_sweep_leave_the_oldest_open_and_make_no_chain(repo):
@@ -175,10 +186,11 @@ def test_at_most_five_closes_an_hour_across_runs(repo):
     assert not late.is_open
 
 
-def test_a_maintainers_series_of_tasks_stays_open(repo):
-    series = [repo.crash(author="ada", hours=hours) for hours in (4, 3, 2, 1)]
+@pytest.mark.parametrize(("author", "still_open"), [("ada", 4), ("reporter", 1)])
+def test_a_maintainers_series_of_tasks_stays_open(repo, author, still_open):
+    series = [repo.crash(author=author, hours=hours) for hours in (4, 3, 2, 1)]
     repo.sweep()
-    assert all(task.is_open for task in series)
+    assert sum(task.is_open for task in series) == still_open
 
 
 def test_an_issue_from_before_the_start_is_never_closed(repo):

@@ -18,12 +18,10 @@ def behind_a_firewall(repo):
     repo.claude.intercept = lambda request: FIREWALL if POISON in prompt(request) else None
 
 
-@pytest.mark.parametrize("where", ["title", "body"])
-def test_an_issue_that_a_firewall_blocks_goes_to_a_person_and_holds_up_no_other(repo, where):
+@pytest.mark.parametrize("title", [f"{CRASH} {POISON}!", f"{CRASH} !"], ids=["in the title", "in the body"])
+def test_an_issue_that_a_firewall_blocks_goes_to_a_person_and_holds_up_no_other(repo, title):
     original, twin = repo.twins()
-    poison = repo.world.open(
-        f"{CRASH} {POISON * (where == 'title')}!", f"{POISON} crashes the lexer", hours=1
-    )
+    poison = repo.world.open(title, f"{POISON} crashes the lexer", hours=1)
     behind_a_firewall(repo)
     step = repo.sweep()
     assert (step.status, poison.labels, twin.duplicate_of) == (0, TO_A_PERSON, original.number), step.log

@@ -25,13 +25,16 @@ def report(repo):
 
 
 @pytest.mark.parametrize("event", ["opened", "sweep"])
-def test_a_vanished_issue_is_shown_nowhere_and_leaves_the_cache_at_once(repo, report, event):
-    repo.world.delete(report)
+@pytest.mark.parametrize("vanished", [True, False])
+def test_a_vanished_issue_is_shown_nowhere_and_leaves_the_cache_at_once(repo, report, event, vanished):
+    if vanished:
+        repo.world.delete(report)
     issue, inputs = repo.crash(), {"cache_dir": repo.folder / "cache"}
     repo.hang()
     step = repo.triage(issue, **inputs) if event == "opened" else repo.sweep(**inputs)
-    assert step.status == 0 and SECRET not in step.summary + "".join(map(prompt, repo.claude.calls))
-    assert SECRET.encode() not in cached_bytes(repo)
+    shown = step.summary + "".join(map(prompt, repo.claude.calls))
+    assert step.status == 0
+    assert (SECRET in shown, SECRET.encode() in cached_bytes(repo)) == (not vanished, not vanished)
 
 
 def test_a_vanished_issue_that_nothing_resembles_leaves_within_a_week(repo, report, monkeypatch):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness import CRASH, IDENTITIES, P0
-from tests.run.scenarios import DETAILS
+from tests.run.scenarios import DETAILS, closed_twin
 from tests.standins.runner import button, commented, schedule
 
 each_identity = pytest.mark.parametrize("identity", IDENTITIES)
@@ -13,9 +13,7 @@ each_identity = pytest.mark.parametrize("identity", IDENTITIES)
 @pytest.mark.parametrize("words", ["/reopen", "/REOPEN it is another crash", "Hm, no.\r\n\r\n`/Reopen`"])
 def test_the_reporter_can_appeal_for_good(repo, identity, words):
     repo.act_as(identity)
-    _, twin = repo.twins()
-    repo.triage(twin)
-    assert not twin.is_open
+    twin = closed_twin(repo)
     repo.clock.advance(hours=1)
     repo.world.comment(twin, words, by=twin.author)
     assert repo.run(commented(twin)).records[0]["reopened"]
@@ -34,15 +32,13 @@ def test_the_reporter_can_appeal_for_good(repo, identity, words):
     ],
 )
 def test_only_the_reporter_or_a_maintainer_can_appeal(repo, who, words, reopened):
-    _, twin = repo.twins()
-    repo.triage(twin)
+    twin = closed_twin(repo)
     repo.world.comment(twin, words, by=who)
     assert (repo.run(commented(twin)).status, twin.is_open) == (0, reopened)
 
 
 def test_a_sweep_finds_an_appeal_whose_event_was_dropped(repo):
-    _, twin = repo.twins()
-    repo.triage(twin)
+    twin = closed_twin(repo)
     repo.clock.advance(days=20)
     repo.world.comment(twin, "/reopen", by=twin.author)
     repo.clock.advance(days=3)
@@ -51,37 +47,39 @@ def test_a_sweep_finds_an_appeal_whose_event_was_dropped(repo):
 
 
 def test_an_appeal_works_while_the_model_is_down(repo):
-    _, twin = repo.twins()
-    repo.triage(twin)
+    twin = closed_twin(repo)
     repo.world.comment(twin, "/reopen", by=twin.author)
     step = repo.run(commented(twin), anthropic_api_key="sk-ant-revoked")
     assert (step.status, twin.is_open, "needs-triage" in twin.labels) == (1, True, True)
 
 
 @each_identity
-def test_an_appeal_does_not_undo_a_persons_close(repo, identity):
+@pytest.mark.parametrize("closed_again_by_hand", [True, False])
+def test_an_appeal_does_not_undo_a_persons_close(repo, identity, closed_again_by_hand):
     repo.act_as(identity)
-    original, twin = repo.twins()
-    repo.triage(twin)
-    repo.world.reopen(twin), repo.world.close(twin, duplicate_of=original.number)
+    twin = closed_twin(repo)
+    if closed_again_by_hand:
+        repo.world.reopen(twin)
+        repo.world.close(twin, duplicate_of=1)
     repo.world.comment(twin, "/reopen", by=twin.author)
     repo.run(commented(twin))
-    assert not twin.is_open
+    assert twin.is_open != closed_again_by_hand
 
 
-def test_an_appeal_survives_a_change_of_token(repo):
-    _, twin = repo.twins()
-    repo.triage(twin)
+@pytest.mark.parametrize(("who", "reopened"), [("reporter", True), ("stranger", False)])
+def test_an_appeal_survives_a_change_of_token(repo, who, reopened):
+    twin = closed_twin(repo)
     repo.act_as("app")
-    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.world.comment(twin, "/reopen", by=who)
     repo.run(commented(twin))
-    assert twin.is_open
+    reopeners = [event["actor"] for event in twin.timeline if event["kind"] == "ReopenedEvent"]
+    assert twin.is_open == reopened
+    assert reopeners == ([IDENTITIES["app"]] if reopened else [])
 
 
 def test_an_enterprise_server_that_reads_our_close_as_not_planned_still_reopens(repo):
     repo.github.enterprise = True
-    _, twin = repo.twins()
-    repo.triage(twin)
+    twin = closed_twin(repo)
     repo.world.comment(twin, "/reopen", by=twin.author)
     repo.sweep()
     assert twin.is_open
@@ -99,8 +97,7 @@ def test_an_enterprise_server_that_reads_our_close_as_not_planned_still_reopens(
     ],
 )
 def test_a_comment_on_our_close_reopens_it_or_is_put_before_a_maintainer(repo, by, said, reopened, flagged):
-    _, twin = repo.twins()
-    repo.triage(twin)
+    twin = closed_twin(repo)
     repo.says(twin, said, by)
     assert (twin.is_open, "needs-triage" in twin.labels, len(twin.comments)) == (reopened, flagged, 2)
     repo.morning()
@@ -125,6 +122,6 @@ def test_an_appeal_with_p0_details_alerts_at_once(repo, original_priority):
 
 def test_an_objection_reaches_slack_under_a_personal_token(repo):
     repo.act_as("personal")
-    repo.triage(twin := repo.twins()[1])
+    twin = closed_twin(repo)
     repo.says(twin, "this is not a duplicate"), repo.morning()
     assert "Objections to a close" in repo.told

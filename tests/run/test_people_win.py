@@ -26,6 +26,18 @@ def test_a_pasted_marker_fools_nothing(repo, identity, forger):
 
 
 @each_identity
+@pytest.mark.parametrize("ours", [True, False])
+def test_a_marker_announces_a_close_only_from_the_actions_own_account(repo, identity, ours):
+    repo.act_as(identity)
+    _, twin = repo.twins()
+    repo.claude.opinions[CRASH] = {"confidence": 0.8}  # too low to close without the marker
+    author = IDENTITIES[identity] if ours else "other-app[bot]"
+    repo.world.comment(twin, "<!-- issue-triage-action v1 closed 1 -->\nClosing.", by=author)
+    repo.sweep()
+    assert twin.is_open != ours
+
+
+@each_identity
 @pytest.mark.parametrize("when", ["before", "while the model is thinking"])
 def test_what_a_person_set_stays(repo, identity, when):
     repo.act_as(identity)
@@ -35,7 +47,10 @@ def test_what_a_person_set_stays(repo, identity, when):
         repo.world.label(issue, "Type: Feature", "priority/low")
         repo.world.assign(issue, "cy")
 
-    act() if when == "before" else repo.while_thinking(act)
+    if when == "before":
+        act()
+    else:
+        repo.while_thinking(act)
     repo.triage(issue)
     assert (issue.labels, issue.assignees) == (["Type: Feature", "priority/low", "auto-triaged"], ["cy"])
 
@@ -53,7 +68,7 @@ def test_what_a_person_removed_is_never_put_back(repo, identity):
     repo.sweep()
     assert repo.claude.calls == []
     repo.claude.verdicts[CRASH] = {"type": "docs", "priority": "p1", "confidence": 0.5}
-    repo.run(button(issue="1"))
+    assert repo.run(button(issue="1")).records[0]["judged_type"] == "docs"
     assert (issue.labels, issue.assignees) == ([], [])
 
 
@@ -63,7 +78,7 @@ def test_type_and_priority_never_flip_between_runs(repo, identity):
     issue = repo.crash()
     repo.triage(issue)
     repo.claude.verdicts[CRASH] = {"type": "docs", "priority": "p3", "confidence": 0.4}
-    repo.run(button(issue="1"))
+    assert repo.run(button(issue="1")).records[0]["judged_type"] == "docs"
     assert (repo.github.writes, issue.labels) == ([], ["bug", "p2", "auto-triaged"])
 
 

@@ -38,19 +38,33 @@ def test_the_waiting_label_comes_off_when_the_reporter_answers_and_nothing_is_as
 
 
 @pytest.mark.parametrize(
-    "why", ["a maintainer replied", "a private member replied", "a maintainer opened it", "closed"]
+    ("author", "commenter", "replied"),
+    [
+        ("reporter", "passer-by", True),
+        ("reporter", "ada", False),
+        ("reporter", "bo", False),  # a maintainer whose membership is private
+        ("ada", "passer-by", False),
+    ],
 )
-def test_no_reply_is_made(repo, why):
+def test_no_reply_is_made_where_a_maintainer_has_written(repo, author, commenter, replied):
     repo.configure(REPLIES)
     repo.world.private_members.add("bo")
-    issue = (
-        repo.twins()[1] if why == "closed" else repo.crash(author="ada" if "opened" in why else "reporter")
-    )
-    if "replied" in why:
-        repo.world.comment(issue, "Looking.", by="bo" if "private" in why else "ada")
+    issue = repo.crash(author=author)
+    repo.world.comment(issue, "Looking.", by=commenter)
     repo.claude.verdicts[CRASH] = {"replies": ["reproducer"]}
     repo.triage(issue)
-    assert "needs-mre" not in issue.labels and "minimal example" not in "".join(issue.comments)
+    assert ("needs-mre" in issue.labels, "minimal example" in "".join(issue.comments)) == (replied, replied)
+
+
+@pytest.mark.parametrize(("confidence", "stays_open"), [(0.95, False), (0.8, True)])
+def test_no_reply_is_made_on_an_issue_that_is_being_closed(repo, confidence, stays_open):
+    repo.configure(REPLIES)
+    _, twin = repo.twins()
+    repo.claude.verdicts[CRASH] = {"replies": ["reproducer"]}
+    repo.claude.opinions[CRASH] = {"confidence": confidence}
+    repo.triage(twin)
+    assert twin.is_open == stays_open
+    assert ("needs-mre" in twin.labels, "minimal example" in twin.comments[0]) == (stays_open, stays_open)
 
 
 @pytest.mark.parametrize(("config", "comments"), [("", 0), ("related-issues: true", 1)])

@@ -16,9 +16,10 @@ def test_real_content_gets_a_second_look(repo, identity, how, run):
     issue = vague_issue(repo)
     assert issue.labels == ["support", "p3", "low-confidence", "needs-triage", "auto-triaged"]
     repo.clock.advance(minutes=20)
-    repo.world.comment(issue, DETAILS, by=issue.author) if how == "comment" else repo.world.edit(
-        issue, DETAILS
-    )
+    if how == "comment":
+        repo.world.comment(issue, DETAILS, by=issue.author)
+    else:
+        repo.world.edit(issue, DETAILS)
     step = repo.run({"at once": edited(issue), "sweep": button(), "by number": button(issue="1")}[run])
     assert (issue.labels, issue.assignees, step.records[0]["look"]) == (
         ["bug", "p0", "auto-triaged"],
@@ -31,27 +32,30 @@ def test_real_content_gets_a_second_look(repo, identity, how, run):
 
 
 @pytest.mark.parametrize(
-    ("by", "said", "days", "config"),
+    ("by", "said", "days", "config", "looked"),
     [
-        ("reporter", "+1, any update?", 0, ""),
-        ("passer-by", DETAILS, 0, ""),
-        ("reporter", DETAILS, 15, ""),
-        ("reporter", DETAILS, 0, "second-look: false"),
+        ("reporter", DETAILS, 13, "", True),
+        ("reporter", "+1, any update?", 0, "", False),
+        ("passer-by", DETAILS, 0, "", False),
+        ("reporter", DETAILS, 15, "", False),
+        ("reporter", DETAILS, 0, "second-look: false", False),
     ],
 )
-def test_nothing_else_does(repo, by, said, days, config):
+def test_only_the_reporters_real_content_in_time_gets_a_second_look(repo, by, said, days, config, looked):
     repo.configure(config)
     issue = vague_issue(repo)
     assert repo.says(issue, said, by, minutes=20 + days * 1440).status == 0
-    assert repo.github.writes == repo.claude.calls == []
+    assert (bool(repo.claude.calls), bool(repo.github.writes)) == (looked, looked)
 
 
-@pytest.mark.parametrize(("body", "by"), [("Help.", None), (DETAILS, "maintainer")])
-def test_nor_does_a_small_edit_or_someone_elses(repo, body, by):
+@pytest.mark.parametrize(
+    ("body", "by", "calls"), [(DETAILS, "reporter", 1), ("Help.", "reporter", 0), (DETAILS, "maintainer", 0)]
+)
+def test_a_small_edit_or_someone_elses_gets_no_second_look(repo, body, by, calls):
     issue = vague_issue(repo)
     repo.clock.advance(minutes=5)
     repo.world.edit(issue, body, by=by)
-    assert (repo.run(edited(issue)).status, repo.claude.calls) == (0, [])
+    assert (repo.run(edited(issue)).status, len(repo.claude.calls)) == (0, calls)
 
 
 def test_a_reporter_gets_two_more_looks_at_most(repo):
@@ -63,12 +67,13 @@ def test_a_reporter_gets_two_more_looks_at_most(repo):
     assert (calls, repo.claude.calls) == ([1, 1, 0], [])
 
 
-def test_it_changes_only_what_no_person_has_touched(repo):
+def test_a_second_look_changes_only_what_no_person_has_touched(repo):
     issue = vague_issue(repo)
     repo.clock.advance(minutes=5)
     repo.world.unlabel(issue, "support"), repo.world.label(issue, "question"), repo.world.assign(issue, "cy")
     repo.world.unlabel(issue, "p3"), repo.world.label(issue, "p3")
-    repo.says(issue, DETAILS)
+    (record,) = repo.says(issue, DETAILS).records
+    assert (record["look"], record["judged_type"]) == (2, "bug")
     assert ({"question", "p3"} <= set(issue.labels), {"bug", "p0", "p1"} & set(issue.labels)) == (True, set())
     assert (issue.assignees, repo.slack.messages) == (["cy"], [])
 
@@ -111,7 +116,9 @@ def test_what_is_added_while_the_model_thinks_is_read_in_the_first_look(repo):
 def test_a_second_look_that_the_model_declines_is_not_tried_for_ever(repo):
     issue = vague_issue(repo)
     repo.claude.intercept = lambda request: message("", "refusal")
-    repo.says(issue, DETAILS), repo.morning()
+    repo.says(issue, DETAILS)
+    assert len(repo.claude.calls) == 1
+    repo.morning()
     assert repo.claude.calls == [] and "low-confidence" in issue.labels
 
 

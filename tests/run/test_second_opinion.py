@@ -25,12 +25,13 @@ def test_a_form_reaches_both_calls_with_its_questions(repo):
         )
 
 
-def test_a_forms_own_text_is_no_quote(repo):
-    repo.form(FORM)
+@pytest.mark.parametrize(("form", "priority", "alerts"), [(FORM, "p1", 0), ("body: []", "p0", 1)])
+def test_a_forms_own_text_is_no_quote(repo, form, priority, alerts):
+    repo.form(form)
     stamped = "Say whether our production shop is down, in your own words."
     issue = repo.world.open(OUTAGE, OUTAGE_BODY.replace("Our production shop is down. ", f"{stamped}\n\n"))
     repo.claude.verdicts[OUTAGE] = P0
-    assert (repo.triage(issue).outputs["priority"], repo.slack.messages) == ("p1", [])
+    assert (repo.triage(issue).outputs["priority"], len(repo.slack.messages)) == (priority, alerts)
 
 
 def test_thirty_candidates_are_shown_and_ten_recorded(repo):

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from tests.run.scenarios import DONE
 from tests.standins.runner import WORKFLOW, button, start_entrypoint
 from tests.standins.slack import text_of
 
@@ -52,7 +53,10 @@ def test_on_a_signal_it_finishes_the_issue_in_hand_and_reports_the_rest(live, st
     assert "Left for the next sweep" in step.summary
 
 
-def test_the_button_leaves_a_brand_new_issue_to_its_own_run(repo):
-    repo.world.files[WORKFLOW] = "on: [issues, workflow_dispatch]"
+@pytest.mark.parametrize(
+    ("events", "labels"), [("issues, workflow_dispatch", []), ("workflow_dispatch", DONE)]
+)
+def test_the_button_leaves_a_brand_new_issue_to_its_own_run(repo, events, labels):
+    repo.world.files[WORKFLOW] = f"on: [{events}]"
     issue = repo.crash(minutes=1)
-    assert (repo.sweep().status, issue.labels) == (0, [])
+    assert (repo.sweep().status, issue.labels) == (0, labels)

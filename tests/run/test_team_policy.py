@@ -43,6 +43,9 @@ def test_ignored_issues_are_left_alone(repo, config):
     issue = repo.crash(author="renovate[bot]", labels=["internal"])
     repo.triage(issue), repo.sweep()
     assert (issue.labels, repo.github.writes, repo.claude.calls) == (["internal"], [], [])
+    repo.configure("")
+    repo.sweep()
+    assert "auto-triaged" in issue.labels
 
 
 def test_guidance_and_extra_labels_reach_the_model_and_up_to_three_come_back(repo):
