@@ -74,8 +74,9 @@ def test_a_bad_month_triages_every_issue_once_and_counts_none_twice(repo):
             poison = {11: "FIREWALL", 23: "ENDLESS", 37: "BROKEN"}.get(len(new))
             new.append(issue := repo.world.open(poison or report[0], report[1], f"reporter-{at:%j%H}", at=at))
             issue.broken = poison == "BROKEN"
-            poisoned += [issue] * bool(poison)
-            repo.claude.verdicts[issue.title] = {"replies": ["more"] * (len(new) % 5 == 0)}
+            if poison:
+                poisoned.append(issue)
+            repo.claude.verdicts[issue.title] = {"replies": ["more"] if len(new) % 5 == 0 else []}
             other_workflows(repo, issue, dice)
             luck = dice.random()
             if luck < 0.15 and not poison and not outage[0] <= at < outage[1]:
