@@ -1,4 +1,4 @@
-"""Sorts what GitHub's replies complain of by what to do next."""
+"""Reads the errors in GitHub's replies, and raises the exception that says what to do next."""
 
 import re
 from collections.abc import Mapping
@@ -11,10 +11,24 @@ Json = dict[str, Any]
 
 PERMISSIONS = "Give the token `contents: read`, `issues: write` and `pull-requests: read`."
 # Fields that a token may be denied without the rest of the reply being wrong.
-_OPTIONAL = {"closer", "canonical", "duplicate", "duplicateOf", "issueType", "issueTypes", "inherited"}
-_OPTIONAL |= {"issueField", "issueFields", "issueFieldValues", "userContentEdits", "latestRelease"}
-_OPTIONAL |= {"closedByPullRequestsReferences", "pullRequests"}
-_ONE_ISSUE = re.compile(
+_OPTIONAL_FIELDS = {
+    "canonical",
+    "closedByPullRequestsReferences",
+    "closer",
+    "duplicate",
+    "duplicateOf",
+    "inherited",
+    "issueField",
+    "issueFields",
+    "issueFieldValues",
+    "issueType",
+    "issueTypes",
+    "latestRelease",
+    "pullRequests",
+    "userContentEdits",
+}
+# The places in a reply that hold one issue, as an error's path gives them.
+_PATH_TO_AN_ISSUE = re.compile(
     r"repository/(issue|number_\d+|page/nodes/\d+)|(search|byMeaning)/nodes/\d+|\w+/afterwards"
 )
 
@@ -23,7 +37,9 @@ class TooHeavy(RetryRequest):
     """The request timed out or came back in part. A smaller one may pass."""
 
 
-class Limited(RetryRequest):
+class RateLimited(RetryRequest):
+    """GitHub takes no more requests for so many seconds."""
+
     def __init__(self, seconds: float) -> None:
         super().__init__(
             f"GitHub's rate limit is reached for another {seconds / 60:.0f} min. "
@@ -36,13 +52,13 @@ class Refused(RetryNextRun):
     """GitHub would not make this one write."""
 
 
-class OlderServer(Exception):
+class SchemaTooOld(Exception):
     """The server's schema lacks something that the document uses."""
 
 
 @dataclass(frozen=True)
 class Unreadable:
-    """Stands in a reply for one issue that GitHub reports an error on."""
+    """Takes the place in a reply of an issue that GitHub reports an error on. It is false, like None."""
 
     message: str
 
@@ -55,6 +71,7 @@ def message_of(reply: Any) -> str:
 
 
 def is_rate_limit(status: int, headers: Mapping[str, str], reply: Any) -> bool:
+    """Returns whether a reply reports a rate limit, which GitHub does with status 200, 403 or 429."""
     if status == 200 and isinstance(reply, dict):
         return any(
             str(error.get("type")).startswith("RATE_LIMIT") or "submitted too quickly" in message_of(error)
@@ -64,40 +81,50 @@ def is_rate_limit(status: int, headers: Mapping[str, str], reply: Any) -> bool:
     return status == 429 or (status == 403 and (exhausted or "rate limit" in message_of(reply).lower()))
 
 
-def set_aside(reply: Json, written_id: str | None) -> bool:
-    """Raises what spoils the whole reply. Says whether it made an issue with an error `Unreadable`."""
-    spoiled = [found for error in reply.get("errors") or () if (found := _check(error, written_id))]
-    for path, message in spoiled:
-        holder = reply.get("data")
+def handle_errors(reply: Json, written_id: str | None) -> bool:
+    """Puts `Unreadable` in place of each issue that has an error, and returns whether there was one.
+
+    Raises for an error that concerns the whole request. `written_id` is the node that a mutation changes, and
+    None for a query.
+    """
+    unreadable = []
+    for error in reply.get("errors") or ():
+        if path := _issue_at_fault(error, written_id):
+            unreadable.append((path, message_of(error)))
+    for path, message in unreadable:
+        parent = reply.get("data")
         for step in path[:-1]:
-            holder = holder and holder[step]
-        if not holder:
+            parent = parent and parent[step]
+        if not parent:
             raise TooHeavy(f"GitHub reported an error: {message}")
-        holder[path[-1]] = Unreadable(message)
-    return bool(spoiled)
+        parent[path[-1]] = Unreadable(message)
+    return bool(unreadable)
 
 
-def _check(error: Json, written_id: str | None) -> tuple[list[Any], str] | None:
+def _issue_at_fault(error: Json, written_id: str | None) -> list[Any] | None:
+    """Returns the path to the issue that an error is about, or None if it is harmless. Raises otherwise."""
     kind, path, message = error.get("type"), error.get("path") or [], message_of(error)
     if not kind and (error.get("extensions") or {}).get("code"):
-        raise OlderServer(message)
-    if kind in ("FORBIDDEN", "NOT_FOUND", "INSUFFICIENT_SCOPES") and _OPTIONAL.intersection(path):
+        raise SchemaTooOld(message)
+    if kind in ("FORBIDDEN", "NOT_FOUND", "INSUFFICIENT_SCOPES") and _OPTIONAL_FIELDS.intersection(path):
         return None
     if "held" in path:
-        return None  # a person's load only breaks ties
+        return None  # how many issues a person holds only breaks ties between owners
     if kind == "NOT_FOUND" and not written_id:
-        if len(path) == 1:
+        if len(path) == 1:  # the repository itself
             raise StopRun(f"{message} Check its name, and that the token can see it.")
         if len(path) == 2:
             return None  # an issue that is gone reads as null
     if kind == "NOT_FOUND" and written_id and written_id in message:
         raise SkipIssue("it was deleted or transferred")
-    denies_all = not written_id or "not accessible" in message or "correct permissions" in message
-    if kind == "INSUFFICIENT_SCOPES" or (kind == "FORBIDDEN" and denies_all):
+    blames_the_token = not written_id or "not accessible" in message or "correct permissions" in message
+    if kind == "INSUFFICIENT_SCOPES" or (kind == "FORBIDDEN" and blames_the_token):
         raise StopRun(f"GitHub refused: {message.rstrip('.')}. {PERMISSIONS}")
     if path[:1] == ["addAssigneesToAssignable"]:
         return None  # the labels went on regardless, and the writer sees that the assignee did not
-    issue = _ONE_ISSUE.match("/".join(map(str, path)))
+    issue = _PATH_TO_AN_ISSUE.match("/".join(map(str, path)))
     if issue and kind != "RESOURCE_LIMITS_EXCEEDED":
-        return path[: issue[0].count("/") + 1], message
-    raise (Refused if written_id else TooHeavy)(f"GitHub reported an error: {message}")
+        return path[: len(issue[0].split("/"))]
+    if written_id:
+        raise Refused(f"GitHub reported an error: {message}")
+    raise TooHeavy(f"GitHub reported an error: {message}")

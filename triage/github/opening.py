@@ -1,4 +1,4 @@
-"""A run's first request: the repository, its labels, and the files that set its policy."""
+"""Makes a run's first request, which reads the repository, its labels, and the files that set its policy."""
 
 import base64
 from collections.abc import Callable, Iterator, Mapping
@@ -15,13 +15,15 @@ from triage.model.user_files import too_large
 from triage.project import codeowners, config
 from triage.project.forms import read_forms
 
-FIRST_PAGE = 68  # the most that the request's one point buys
+FIRST_PAGE = 68  # issues; with more, the request would cost a second point of the rate limit
 
 
 @dataclass(frozen=True)
 class Opening:
+    """What a run's first request read."""
+
     repository: Repository
-    issues: Mapping[int, Json | None]  # read ahead, by number
+    issues: Mapping[int, Json | None]  # by number, unparsed; None for one that is gone
     first_page: IssuePage | None
 
 
@@ -33,7 +35,7 @@ def open_repository(
     issue: int | None = None,
     changed_since: datetime | None = None,
 ) -> Opening:
-    """With `issue`, it also reads that issue and the first page of changes."""
+    """Reads the repository. With `issue`, it also reads that issue and the first page of changed issues."""
     reply = transport.query(
         "Open",
         config=f"HEAD:{config_path}",
@@ -45,52 +47,84 @@ def open_repository(
         first=FIRST_PAGE,
         since=changed_since and changed_since.isoformat(),
     )
+    repository = _read_repository(transport, reply, config_path, warn)
+    if issue is None:
+        return Opening(repository, issues={}, first_page=None)
     found = reply["repository"]
-    path = f"/repos/{found['nameWithOwner']}"
-    types = {node["name"]: node["id"] for node in parse.nodes(found.get("issueTypes")) if node["isEnabled"]}
+    return Opening(repository, issues={issue: found["issue"]}, first_page=parse.page(found))
+
+
+def _read_repository(
+    transport: Transport, reply: Json, config_path: str, warn: Callable[[str], None]
+) -> Repository:
+    """Returns the repository in a reply. Labels and files that did not fit in it take further requests."""
+    found = reply["repository"]
+    repo = found["nameWithOwner"]
+    type_ids = {
+        node["name"]: node["id"] for node in parse.nodes(found.get("issueTypes")) if node["isEnabled"]
+    }
+    priority_field = _priority_field(found)
+    priority_ids = {option["name"]: option["id"] for option in priority_field["options"]}
     # The organisation's forms apply only where the repository has none.
     templates = parse.files_in(found["templates"] or (reply["inherited"] or {}).get("templates"))
-    owners = next(filter(None, (found[f"codeowners{place}"] for place in range(3))), None)
-    if owners and owners["byteSize"] >= codeowners.MAX_BYTES:
-        warn("CODEOWNERS is 3 MB or more, so GitHub ignores it, and so does the action. Shorten it.")
-        owners = None
-    field: Json = next(
-        filter(parse.is_priority_field, parse.nodes(found.get("issueFields"))), {"id": "", "options": []}
-    )
-    options = {option["name"]: option["id"] for option in field["options"]}
-    repository = Repository(
-        found["nameWithOwner"],
-        found["url"],
-        reply["viewer"]["login"],
-        tuple(_labels(transport, found["labels"])),
-        tuple(types),
-        _text(transport, path, found["config"] or found["configAlias"], config_path, config.MAX_BYTES),
-        _text(transport, path, owners, "CODEOWNERS", codeowners.MAX_BYTES),
+    config_blob = found["config"] or found["configAlias"]
+    codeowners_blob = _codeowners_blob(found, warn)
+    return Repository(
+        name=repo,
+        url=found["url"],
+        account=reply["viewer"]["login"],
+        labels=tuple(_read_labels(transport, found["labels"])),
+        native_types=tuple(type_ids),
+        config=_read_file(transport, repo, config_blob, name=config_path, limit=config.MAX_BYTES),
+        codeowners=_read_file(
+            transport, repo, codeowners_blob, name="CODEOWNERS", limit=codeowners.MAX_BYTES
+        ),
         forms=read_forms(templates.items()),
-        native_priorities=tuple(options),
+        native_priorities=tuple(priority_ids),
         workflow=(found.get("workflow") or {}).get("text"),
         released_at=parse.time((found["latestRelease"] or {}).get("createdAt")),
         id=found["id"],
         head=(found["head"] or {}).get("oid"),
-        native_type_ids=types,
-        priority_field_id=field["id"],
-        native_priority_ids=options,
+        native_type_ids=type_ids,
+        priority_field_id=priority_field["id"],
+        native_priority_ids=priority_ids,
     )
-    if issue is None:
-        return Opening(repository, {}, None)
-    return Opening(repository, {issue: found["issue"]}, parse.page(found))
 
 
-def _labels(transport: Transport, connection: Json) -> Iterator[Label]:
+def _priority_field(repository: Json) -> Json:
+    """Returns the organisation's Priority field, or an empty field if it has none."""
+    for field in parse.nodes(repository.get("issueFields")):
+        if parse.is_priority_field(field):
+            return field
+    return {"id": "", "options": []}
+
+
+def _codeowners_blob(repository: Json, warn: Callable[[str], None]) -> Json | None:
+    """Returns the CODEOWNERS file that GitHub uses: the first of three places, unless it is too large."""
+    blob: Json | None = repository["codeowners0"] or repository["codeowners1"] or repository["codeowners2"]
+    if blob and blob["byteSize"] >= codeowners.MAX_BYTES:
+        warn("CODEOWNERS is 3 MB or more, so GitHub ignores it, and so does the action. Shorten it.")
+        return None
+    return blob
+
+
+def _read_labels(transport: Transport, connection: Json) -> Iterator[Label]:
+    """Yields the labels on the page in hand, and then requests the other pages."""
     while True:
         for node in parse.nodes(connection):
-            yield Label(node["name"], node["description"] or "", parse.time(node["createdAt"]), id=node["id"])
+            yield Label(
+                name=node["name"],
+                description=node["description"] or "",
+                created_at=parse.time(node["createdAt"]),
+                id=node["id"],
+            )
         if not (after := parse.next_cursor(connection)):
             return
         connection = transport.query("Labels", after=after)["repository"]["labels"]
 
 
-def _text(transport: Transport, path: str, blob: Json | None, name: str, limit: int) -> str | None:
+def _read_file(transport: Transport, repo: str, blob: Json | None, *, name: str, limit: int) -> str | None:
+    """Returns a file's text, or None if it is missing. GraphQL cuts a long file short, so REST reads that."""
     if not blob:
         return None
     if blob["byteSize"] > limit:
@@ -99,7 +133,7 @@ def _text(transport: Transport, path: str, blob: Json | None, name: str, limit: 
         raise FixInput(f"{name} is not UTF-8 text. Save it as UTF-8.")
     if not blob["isTruncated"]:
         return str(blob["text"])
-    whole = transport.get(f"{path}/git/blobs/{blob['oid']}")
+    whole = transport.get(f"/repos/{repo}/git/blobs/{blob['oid']}")
     if whole is None:
         raise RetryNextRun(f"Could not read all of {name}.")
     return base64.b64decode(whole["content"]).decode(errors="replace")

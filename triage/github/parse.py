@@ -1,4 +1,4 @@
-"""Turns GitHub's replies into snapshots."""
+"""Turns the nodes in GitHub's GraphQL replies into issues, events, comments and commits."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -44,10 +44,12 @@ _KINDS: dict[str, EventKind] = {
 
 
 def nodes(connection: Json | None) -> list[Json]:
+    """Returns a connection's nodes, without those that are null or unreadable."""
     return [node for node in (connection or {}).get("nodes") or () if node]
 
 
 def next_cursor(connection: Json) -> str | None:
+    """Returns the cursor for the next page, or None on the last."""
     info = connection.get("pageInfo") or {}
     return info["endCursor"] if info.get("hasNextPage") else None
 
@@ -57,8 +59,13 @@ def time(stamp: str | None) -> datetime | None:
 
 
 def _login(actor: Json | None) -> str:
-    login: str = (actor or {}).get("login", "")
-    return f"{login.removesuffix('[bot]')}[bot]" if actor and actor.get("__typename") == "Bot" else login
+    """Returns a login as REST spells it, with `[bot]` after an app's. It is empty for a deleted account."""
+    if not actor:
+        return ""
+    login: str = actor.get("login", "")
+    if actor.get("__typename") == "Bot":
+        return login.removesuffix("[bot]") + "[bot]"
+    return login
 
 
 def is_priority_field(field: Json | None) -> bool:
@@ -66,139 +73,167 @@ def is_priority_field(field: Json | None) -> bool:
 
 
 def _events(issue: Json) -> Iterator[TimelineEvent]:
+    """Yields the events in an issue's timeline that the rules have a use for."""
     for node in nodes(issue["timelineItems"]):
-        if not node.get("willCloseTarget", True) or (
-            "issueField" in node and not is_priority_field(node["issueField"])
-        ):
+        if not node.get("willCloseTarget", True):
+            continue  # a mere mention
+        if "issueField" in node and not is_priority_field(node["issueField"]):
             continue
-        named = node.get("label") or node.get("issueType") or {}
-        subject = named.get("name") or node.get("body") or node.get("value") or _login(node.get("assignee"))
-        merged = node.get("duplicate") or {}
-        if merged.get("repository") == issue["repository"] and merged["number"] != issue["number"]:
-            subject = merged["title"]  # never one from another repository, which may be private
         yield TimelineEvent(
-            _KINDS[node["__typename"]],
-            datetime.fromisoformat(node["createdAt"]),
-            _login(node.get("actor") or node.get("author")),
-            subject,
-            node.get("id", ""),
-            node.get("isMinimized", False),
+            kind=_KINDS[node["__typename"]],
+            at=datetime.fromisoformat(node["createdAt"]),
+            actor=_login(node.get("actor") or node.get("author")),
+            subject=_subject(node, issue),
+            id=node.get("id", ""),
+            hidden=node.get("isMinimized", False),
         )
+
+
+def _subject(event: Json, issue: Json) -> str:
+    """Returns what an event is about: a duplicate's title, a name, a comment's text, a value or a login."""
+    duplicate = event.get("duplicate") or {}
+    # Never a title from another repository, which may be private.
+    if duplicate.get("repository") == issue["repository"] and duplicate["number"] != issue["number"]:
+        return str(duplicate["title"])
+    named = event.get("label") or event.get("issueType") or {}
+    return named.get("name") or event.get("body") or event.get("value") or _login(event.get("assignee"))
 
 
 def _revisions(node: Json) -> tuple[Revision, ...]:
-    """GitHub lists them newest first, down to the original. If it shows none, the whole body is new."""
+    """Returns the versions of an issue's body, oldest first."""
     found = [
         Revision(datetime.fromisoformat(edit["editedAt"]), _login(edit["editor"]), edit["diff"] or "")
-        for edit in reversed(nodes(node.get("userContentEdits")))
+        for edit in reversed(nodes(node.get("userContentEdits")))  # GitHub lists the newest first
     ]
     if len(found) < 2 and (edited_at := time(node["lastEditedAt"])):
+        # It was edited, but GitHub does not show from what. So the whole body counts as new.
         author = _login(node["author"])
-        return Revision(datetime.fromisoformat(node["createdAt"]), author, ""), Revision(
-            edited_at, author, node["body"]
-        )
+        empty = Revision(datetime.fromisoformat(node["createdAt"]), author, body="")
+        return empty, Revision(edited_at, author, node["body"])
     return tuple(sorted(found, key=lambda revision: revision.at))
 
 
 def _original(node: Json, timeline: list[Json]) -> int | None:
-    target = None
-    for item in timeline:
-        if item["__typename"] == "UnmarkedAsDuplicateEvent":
-            target = None
-        elif (item.get("canonical") or {}).get("number", node["number"]) != node["number"]:
-            target = item["canonical"]  # the original's own timeline shows the event too
-    target = node.get("duplicateOf") or target
-    return target["number"] if target and target["repository"] == node["repository"] else None
+    """Returns the number of the issue in this repository that this one is marked as a duplicate of."""
+    original = None
+    for event in timeline:
+        canonical = event.get("canonical") or {}
+        if event["__typename"] == "UnmarkedAsDuplicateEvent":
+            original = None
+        # The original's own timeline shows the event too.
+        elif "number" in canonical and canonical["number"] != node["number"]:
+            original = canonical
+    original = node.get("duplicateOf") or original
+    if original and original["repository"] == node["repository"]:
+        return int(original["number"])
+    return None
 
 
-def _listed(node: Json) -> Json:
+def _label_names(node: Json) -> tuple[str, ...]:
+    return tuple(label["name"] for label in nodes(node["labels"]))
+
+
+def _close_reason(node: Json) -> str | None:
+    return (node["stateReason"] or "").lower() or None
+
+
+def _listed_fields(node: Json) -> Json:
+    """Returns the fields of a `ListedIssue`, which a `FullIssue` has too."""
     timeline = nodes(node["timelineItems"])
-    closed_at = time(node["closedAt"] or node["updatedAt"]) if node["state"] == "CLOSED" else None
-    by_change = any(item.get("closer") or item["__typename"] == "ConnectedEvent" for item in timeline)
-    created_at = datetime.fromisoformat(node["createdAt"])
+    is_closed = node["state"] == "CLOSED"
+    has_linked_fix = any(event.get("closer") or event["__typename"] == "ConnectedEvent" for event in timeline)
     return {
-        "issue": Issue(node["number"], node["title"], node["body"] or "", created_at, _login(node["author"])),
-        "labels": tuple(label["name"] for label in nodes(node["labels"])),
+        "issue": Issue(
+            number=node["number"],
+            title=node["title"],
+            body=node["body"] or "",
+            created_at=datetime.fromisoformat(node["createdAt"]),
+            author=_login(node["author"]),
+        ),
+        "labels": _label_names(node),
         "native_type": (node.get("issueType") or {}).get("name"),
-        "closed_at": closed_at,
-        "close_reason": (node["stateReason"] or "").lower() or None,
+        "closed_at": time(node["closedAt"] or node["updatedAt"]) if is_closed else None,
+        "close_reason": _close_reason(node),
         "duplicate_of": _original(node, timeline),
-        "fixed": closed_at is not None and by_change and node["stateReason"] in ("COMPLETED", None),
+        "fixed": is_closed and has_linked_fix and node["stateReason"] in ("COMPLETED", None),
         "events": tuple(_events(node)),
     }
 
 
 def listing(node: Json) -> ListedIssue:
-    return ListedIssue(**_listed(node))
+    """Returns the issue in a node that the fragment `Lean` selected."""
+    return ListedIssue(**_listed_fields(node))
 
 
 def snapshot(node: Json) -> FullIssue:
-    written = (node, *nodes(node["timelineItems"]))
+    """Returns the issue in a node that the fragment `Whole` selected."""
+    posts = (node, *nodes(node["timelineItems"]))
+    insiders = (_login(post["author"]) for post in posts if is_insider(post.get("authorAssociation")))
+    priorities = (
+        value["name"]
+        for value in nodes(node.get("issueFieldValues"))
+        if is_priority_field(value.get("field"))
+    )
     return FullIssue(
-        **_listed(node),
+        **_listed_fields(node),
         id=node["id"],
         assignees=tuple(map(_login, nodes(node["assignees"]))),
         locked=node["locked"],
-        native_priority=next(
-            (v["name"] for v in nodes(node.get("issueFieldValues")) if is_priority_field(v.get("field"))),
-            None,
-        ),
+        native_priority=next(priorities, None),
         edited_at=time(node["lastEditedAt"]),
         revisions=_revisions(node),
         reactors=tuple(_login(reaction["user"]) for reaction in nodes(node["reactions"])),
-        insiders=frozenset(
-            _login(item["author"]) for item in written if is_insider(item.get("authorAssociation"))
-        ),
+        insiders=frozenset(insiders),
     )
 
 
 def page(repository: Json) -> IssuePage:
+    """Returns the page of issues that a repository's node holds."""
     found = nodes(repository["page"])
-    newest = time(found[0]["updatedAt"]) if found else None
     return IssuePage(
-        [*map(listing, found)], newest, next_cursor(repository["page"]), repository["total"]["totalCount"]
+        listings=[listing(node) for node in found],
+        newest=time(found[0]["updatedAt"]) if found else None,
+        cursor=next_cursor(repository["page"]),
+        total=repository["total"]["totalCount"],
     )
 
 
 def summary(node: Json) -> IssueSummary:
+    """Returns the issue in a node that the fragment `Summary` selected."""
     return IssueSummary(
-        node["number"],
-        datetime.fromisoformat(node["createdAt"]),
-        datetime.fromisoformat(node["updatedAt"]),
-        node["state"] == "OPEN",
-        (node["stateReason"] or "").lower() or None,
-        tuple(label["name"] for label in nodes(node["labels"])),
-        time(node["closedAt"]),
-        bool(node["comments"]["totalCount"] or node["lastEditedAt"]),
-        node["id"],
+        number=node["number"],
+        created_at=datetime.fromisoformat(node["createdAt"]),
+        updated_at=datetime.fromisoformat(node["updatedAt"]),
+        is_open=node["state"] == "OPEN",
+        close_reason=_close_reason(node),
+        labels=_label_names(node),
+        closed_at=time(node["closedAt"]),
+        added_to=bool(node["comments"]["totalCount"] or node["lastEditedAt"]),
+        id=node["id"],
     )
 
 
 def commit(node: Json) -> Commit:
     login = _login((node["author"] or {}).get("user"))
-    return Commit(
-        node["oid"],
-        datetime.fromisoformat(node["committedDate"]),
-        login,
-        node["changedFilesIfAvailable"] or 0,
-    )
+    files_changed = node["changedFilesIfAvailable"] or 0
+    return Commit(node["oid"], datetime.fromisoformat(node["committedDate"]), login, files_changed)
 
 
 def files_in(tree: Json | None) -> dict[str, str]:
-    return {
-        entry["name"]: (entry["object"] or {}).get("text") or ""
-        for entry in (tree or {}).get("entries") or ()
-    }
+    """Returns the text of each file in a folder, by name. It is empty for what is not a text file."""
+    entries = (tree or {}).get("entries") or ()
+    return {entry["name"]: (entry["object"] or {}).get("text") or "" for entry in entries}
 
 
 def comments(connection: Json) -> tuple[Comment, ...]:
+    """Returns the comments that nobody has hidden."""
     return tuple(
         Comment(
-            _login(n["author"]),
-            datetime.fromisoformat(n["createdAt"]),
-            n["body"],
-            is_insider(n["authorAssociation"]),
+            author=_login(node["author"]),
+            created_at=datetime.fromisoformat(node["createdAt"]),
+            body=node["body"],
+            by_maintainer=is_insider(node["authorAssociation"]),
         )
-        for n in nodes(connection)
-        if not n["isMinimized"]
+        for node in nodes(connection)
+        if not node["isMinimized"]
     )

@@ -1,40 +1,44 @@
-"""Requests to GitHub: reads are retried, writes are paced and never resent blindly."""
+"""Sends requests to GitHub. Reads are retried. Writes are paced, and never retried."""
 
 import json
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from triage.github import documents
 from triage.github.faults import (
     PERMISSIONS,
     Json,
-    Limited,
-    OlderServer,
+    RateLimited,
+    SchemaTooOld,
     TooHeavy,
+    handle_errors,
     is_rate_limit,
     message_of,
-    set_aside,
 )
 from triage.model.clock import Deadline
 from triage.model.errors import IssueChanged, RetryNextRun, RetryRequest, StopRun
 from triage.model.retry import retried, retry_after
 
+T = TypeVar("T")
+
 TIMEOUT = 20  # seconds; GitHub gives up on a query after ten
 ATTEMPTS = 4
 WRITE_GAP = 1.0  # seconds, as GitHub advises
-WRITE_BURST = 6  # one issue's writes go out without a pause
+WRITE_BURST = 6  # writes that may go out without a pause, which is enough for one issue
 
 
 class Transport:
-    """To one repository, whose `owner` and `name` every query is given."""
+    """Sends the requests for one repository. Every query gets its `owner` and `name` as variables."""
 
     def __init__(
         self, api_url: str, graphql_url: str | None, token: str, repo: str, deadline: Deadline
     ) -> None:
-        from github import Auth, Github  # a quarter of a second, which a run on a tracker file is spared
+        # The import takes a quarter of a second, which a run on a tracker file need not spend.
+        from github import Auth, Github
 
-        self._where = dict(zip(("owner", "name"), repo.split("/"), strict=True))
-        self._page_sizes: dict[str, int] = {}
+        owner, name = repo.split("/")
+        self._repository = {"owner": owner, "name": name}
+        self._page_sizes: dict[str, int] = {}  # by document, once a page has had to shrink
         self._requester = Github(
             auth=Auth.Token(token),
             base_url=api_url.rstrip("/"),
@@ -46,94 +50,110 @@ class Transport:
         ).requester
         self._graphql_url = graphql_url or self._requester.graphql_url
         self._deadline = deadline
-        self._ages: dict[str, int] = {}  # of the server, as each document has found it
-        self._next_write = 0.0
-        self.points_left: float = float("inf")  # servers without a limit send no header
+        self._versions: dict[str, int] = {}  # by document, once the server has refused a newer version
+        self._next_write_at = 0.0
+        self.points_left: float = float("inf")  # of the rate limit; servers without one send no header
 
     def query(self, document: str, **variables: Any) -> Json:
-        """A page that is too heavy is asked for again with `first` halved, as are later pages.
+        """Returns the data of a GraphQL query, retrying passing faults.
 
-        An error on one issue gets one more try. After that, the issue alone is `Unreadable`.
+        A page that is too large is asked for again with `first` halved, as are later pages. An error on one
+        issue gets one more try. After that, the issue alone is `Unreadable`.
         """
 
         def attempt() -> Json:
             if "first" in variables:
                 variables["first"] = self._page_sizes.get(document, variables["first"])
             try:
-                data, spoiled = self._graphql(document, self._where | variables)
-                return self._graphql(document, self._where | variables)[0] if spoiled else data
+                data, has_unreadable = self._graphql(document, self._repository | variables)
+                if has_unreadable:
+                    data, _ = self._graphql(document, self._repository | variables)
+                return data
             except TooHeavy:
                 if "first" in variables:
                     self._page_sizes[document] = max(1, variables["first"] // 2)
                 raise
 
-        return self._retrying(attempt)  # type: ignore[no-any-return]
+        return self._retrying(attempt)
 
     def try_query(self, document: str, **variables: Any) -> Json | None:
-        """One try, with no waiting, for what the run can do without."""
+        """Returns a query's data, or None if the first try fails. It is for what the run can do without."""
         try:
-            return self._graphql(document, self._where | variables)[0]
+            data, _ = self._graphql(document, self._repository | variables)
         except (RetryNextRun, StopRun):
             return None
+        return data
 
     def get(self, path: str, **parameters: Any) -> Any:
-        """None if it is not there, or not for this token to see."""
+        """Returns a REST resource, or None if it is missing or the token may not see it."""
         status, body = self._retrying(lambda: self._send("GET", path, parameters=parameters))
         return body if status == 200 else None
 
     def mutate(self, name: str, variables: Json) -> Json:
-        return self._writing(lambda: self._graphql(name, variables, writing=True)[0])  # type: ignore[no-any-return]
+        """Returns the data of a GraphQL mutation. `variables["id"]` is the node that it changes."""
+        data, _ = self._writing(lambda: self._graphql(name, variables, written_id=variables["id"]))
+        return data
 
     def post(self, path: str, body: Json) -> Any:
-        """None if GitHub finds it invalid, as it does when the thing exists already."""
+        """Creates a REST resource and returns it, or None if GitHub finds it invalid, as when it exists."""
         status, reply = self._writing(lambda: self._send("POST", path, body=body))
         if status not in (201, 422):
             raise StopRun(f"GitHub refused a write ({status}: {message_of(reply)}). {PERMISSIONS}")
         return reply if status == 201 else None
 
-    def _retrying(self, request: Callable[[], Any]) -> Any:
+    def _retrying(self, request: Callable[[], T]) -> T:
+        """Makes a read, with retries. A rate limit that outlasts them stops the run."""
         try:
             return retried(request, self._deadline, ATTEMPTS)
-        except Limited as limit:
+        except RateLimited as limit:
             raise StopRun(str(limit)) from None
 
-    def _writing(self, request: Callable[[], Any]) -> Any:
-        clock = self._deadline.clock
-        now = clock.now().timestamp()
-        due = max(self._next_write, now - (WRITE_BURST - 1) * WRITE_GAP)
-        if due > now:
-            clock.sleep(due - now)
-        self._next_write = due + WRITE_GAP
+    def _writing(self, request: Callable[[], T]) -> T:
+        """Makes a write, once. After waiting out a rate limit, it has the caller read the issue again."""
+        self._wait_until_a_write_is_due()
         try:
             return request()
-        except Limited as limit:
+        except RateLimited as limit:
             if not self._deadline.wait(limit.after or 0):
                 raise StopRun(str(limit)) from None
             raise IssueChanged("GitHub keeps limiting the rate of writes.") from None
 
-    def _graphql(self, name: str, variables: Json, writing: bool = False) -> tuple[Json, bool]:
-        """The data, and whether an issue in it is `Unreadable`."""
-        age = self._ages.get(name, min(1, max(self._ages.values(), default=0)))
-        document = documents.build(name, variables, age)
+    def _wait_until_a_write_is_due(self) -> None:
+        """Keeps writes `WRITE_GAP` apart on average. Idle time earns up to `WRITE_BURST` without a pause."""
+        clock = self._deadline.clock
+        now = clock.now().timestamp()
+        due = max(self._next_write_at, now - (WRITE_BURST - 1) * WRITE_GAP)
+        if due > now:
+            clock.sleep(due - now)
+        self._next_write_at = due + WRITE_GAP
+
+    def _graphql(self, name: str, variables: Json, written_id: str | None = None) -> tuple[Json, bool]:
+        """Returns a document's data, and whether an issue in it is `Unreadable`.
+
+        If the server's schema lacks something that the document uses, an older version of it is sent.
+        """
+        # A server that has refused one document is an older one, so the others skip the current version.
+        version = self._versions.get(name, documents.OLDER if self._versions else documents.CURRENT)
+        document = documents.build(name, variables, version)
         status, reply = self._send("POST", self._graphql_url, body=document)
         if status != 200:
             raise StopRun(f"GitHub answered {status}: {message_of(reply)}. Check the API URL and the token.")
         try:
-            spoiled = set_aside(reply, variables["id"] if writing else None)
-        except OlderServer as error:
-            ages = range(age + 1, documents.OLDEST + 1)
-            simpler = next((a for a in ages if documents.build(name, variables, a) != document), None)
-            if simpler is None:
+            has_unreadable = handle_errors(reply, written_id)
+        except SchemaTooOld as error:
+            older = documents.next_older_version(name, variables, version)
+            if older is None:
                 raise StopRun(f"This GitHub server is too old for the action: {error}") from None
-            self._ages[name] = simpler
-            return self._graphql(name, variables, writing)  # nothing ran, so even a write is safe to send
+            self._versions[name] = older
+            return self._graphql(name, variables, written_id)  # nothing ran, so even a write is safe to send
         if not reply.get("data"):
             raise TooHeavy("GitHub's reply held no data.")
-        return reply["data"], spoiled
+        return reply["data"], has_unreadable
 
     def _send(
         self, verb: str, url: str, parameters: Json | None = None, body: Json | None = None
     ) -> tuple[int, Any]:
+        """Sends one request, and returns its status and JSON. Raises for faults that any request can meet."""
         import requests  # loaded with PyGithub
 
         try:
@@ -151,20 +171,24 @@ class Transport:
         except ValueError:
             reply = None
         if is_rate_limit(status, headers, reply):
-            raise Limited(self._pause(headers))
+            raise RateLimited(self._rate_limit_wait(headers))
         if status == 401:
             raise StopRun("GitHub rejected the token (401). Check `github-token`, or GITHUB_TOKEN.")
+        if status in (502, 504):  # how GitHub reports a query that ran out of time
+            raise TooHeavy(f"GitHub answered {status}.")
         if status >= 500:
-            raise (TooHeavy if status in (502, 504) else RetryRequest)(f"GitHub answered {status}.")
+            raise RetryRequest(f"GitHub answered {status}.")
         if 300 <= status < 400:
             raise StopRun(
                 f"GitHub redirected a request ({status}). Check the API URL and the repository name."
             )
-        if status < 300 and not isinstance(reply, dict if url == self._graphql_url else dict | list):
+        expected = dict if url == self._graphql_url else (dict, list)
+        if status < 300 and not isinstance(reply, expected):
             raise RetryRequest("GitHub's reply was not JSON.")
         return status, reply
 
-    def _pause(self, headers: Mapping[str, str]) -> float:
+    def _rate_limit_wait(self, headers: Mapping[str, str]) -> float:
+        """Returns the seconds until a rate limit ends, or a minute if GitHub does not say."""
         if (after := retry_after(headers)) is not None:
             return after
         if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
