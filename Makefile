@@ -32,8 +32,9 @@ schema: $(VENV)/dev.installed
 cassettes: $(VENV)/dev.installed
 	RECORD_CASSETTES=1 $(BIN)/pytest -q tests/run/test_cassettes.py
 
+# The lock files list everything. Left to resolve them, an older pip takes a newer PyJWT, which has no hash.
 $(VENV)/%.installed: requirements/%.txt pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --require-hashes -r $<
+	$(BIN)/pip install --quiet --no-deps --require-hashes -r $<
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
