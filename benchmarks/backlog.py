@@ -1,10 +1,9 @@
-"""Times `backlog --provider local` on a tracker and on copies of it, and prices its requests to Claude.
+"""Times `backlog`: with the local judge on a tracker and on copies of it, and with the Claude stand-in.
 
-python -m benchmarks.backlog FOLDER [speed] [scale] [cost]
+python -m benchmarks.backlog FOLDER [speed] [scale] [claude]
 """
 
 import argparse
-import json
 import re
 import resource
 import sys
@@ -12,13 +11,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.rig import measure, multiplied
-from tests.standins.claude import BYTES_A_TOKEN, is_second_opinion, prompt
+from benchmarks.rig import MODEL_DELAY, measure, multiplied
+from tests.standins.claude import is_second_opinion
 from tests.standins.stack import Stack
 from tests.standins.world import World
-from triage.judge.claude import prices
-from triage.judge.claude.bulk import BATCH_DISCOUNT
-from triage.model.settings import Settings
 from triage.replay.format import read_tracker, write_tracker
 
 
@@ -48,37 +44,26 @@ def speed(issues, folder, times=1):
     print(f"{count:,} open: {measured.seconds:.0f} s, {cpu:.0f} s of CPU, {measured.megabytes:.0f} MB")
 
 
-def cost(issues, folder):
-    """The stand-in suspects only equal titles, so here some issues are given three open suspects."""
+def claude(issues, folder):
+    """At 2 s a call. The stand-in suspects only equal titles, so two issues in five are given suspects."""
     stack = Stack(World())
-    for place, issue in enumerate(each for each in read_tracker(issues).issues if each.is_open):
-        if place % round(1 / prices.SHARE_COMPARED) == 0:
-            stack.claude.verdicts[issue.title] = lambda shown: {
-                "suspects": [int(n) for n in re.findall(r'<i number="(\d+)" state="open"', shown)[:3]]
-            }
-    backlog(issues, folder, "--tree", issues.with_name("tree.txt"), environment=stack.environment)
+    stack.claude.delay = MODEL_DELAY
+    open_issues = [issue for issue in read_tracker(issues).issues if issue.is_open]
+    for issue in open_issues[::5] + open_issues[2::5]:
+        stack.claude.verdicts[issue.title] = lambda shown: {
+            "suspects": [int(n) for n in re.findall(r'<i number="(\d+)" state="open"', shown)[:3]]
+        }
+    measured, cpu = backlog(
+        issues, folder, "--tree", issues.with_name("tree.txt"), environment=stack.environment
+    )
     stack.close()
-    requests, settings, per_call = stack.claude.batches.requests, Settings(), []
-    for second, model, usual in (
-        (False, settings.model, prices.FIRST_CALL),
-        (True, settings.duplicate_model, prices.SECOND_CALL),
-    ):
-        sizes = [_size(request) for request in requests if is_second_opinion(request) == second]
-        size = sum(sizes) / len(sizes)
-        usage = replace(usual, input_tokens=size / BYTES_A_TOKEN, cache_read_tokens=0)
-        per_call.append(prices.cost(model, usage) * BATCH_DISCOUNT)
-        print(f"{model}: {len(sizes):,} requests of {size:,.0f} bytes, ${per_call[-1]:.4f} each")
-    total = 100 * (per_call[0] + prices.SHARE_COMPARED * per_call[1])
-    print(f"100 issues, {prices.SHARE_COMPARED:.0%} compared, with no prompt cache: ${total:.2f}")
-
-
-def _size(request):
-    fixed = request.json["system"][0]["text"] + json.dumps(request.json["output_config"])
-    return len((fixed + prompt(request)).encode())
+    second = sum(map(is_second_opinion, stack.claude.calls))
+    calls = f"{len(stack.claude.calls) - second:,} verdicts and {second:,} second opinions"
+    print(f"{calls}: {measured.seconds:.0f} s, {cpu:.0f} s of CPU, {measured.megabytes:.0f} MB")
 
 
 def main():
-    cases = {"speed": speed, "scale": lambda *where: speed(*where, times=10), "cost": cost}
+    cases = {"speed": speed, "scale": lambda *where: speed(*where, times=10), "claude": claude}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds issues.jsonl.gz and tree.txt")
     parser.add_argument("cases", nargs="*", default=list(cases))

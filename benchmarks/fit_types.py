@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
-from triage.judge.local.guess import WEIGHTS_FILE, Clues, gather_clues, weigh
+from triage.judge.local.guess import WEIGHTS_FILE, TypeFeatures, type_features, weigh
 from triage.judge.local.wording import nearness
 from triage.model.issues import IssueType
 from triage.search.issues.embedding import Embedder, default_model_folder, fetch_model
@@ -37,7 +37,7 @@ LABELS: dict[str, IssueType] = {
 
 @dataclass(frozen=True)
 class Example:
-    clues: Clues
+    clues: TypeFeatures
     kind: IssueType
     weight: float
 
@@ -54,7 +54,7 @@ def read_examples(folder: Path, embedder: Embedder) -> list[Example]:
             new = issue.as_it_arrived()
             neighbours = find_neighbours(index, embedder, new, new.created_at)
             habits = find_habits(index, embedder, new, neighbours.alike, type_of)
-            found.append((gather_clues(new, habits, nearness(embedder, habits.profile)), kind))
+            found.append((type_features(new, habits, nearness(embedder, habits.profile)), kind))
         index.add([issue])
     return [Example(clues, kind, len(found) ** -0.5) for clues, kind in found]
 

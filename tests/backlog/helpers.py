@@ -5,9 +5,10 @@ import re
 from tests.harness import CRASH, CRASH_BODY, HANG, HANG_BODY
 from tests.standins import runner
 from triage.backlog.apply import apply
+from triage.entry.clients import build_context
 from triage.model.clock import Deadline
 from triage.model.settings import Settings
-from triage.run.context import Context
+from triage.run.context import Console
 from triage.run.local_files import LocalFiles
 
 ORIGIN = "Plan format 1 for `acme/widgets`, as of {:%Y-%m-%d %H:%M:%S} UTC.\n\n"
@@ -30,7 +31,6 @@ def inherit(repo):
 
 def plan(repo, **inputs):
     """The step, and the plan's text if it made one."""
-    repo.claude.batches.clock = repo.clock
     step = repo.run(runner.button(command="backlog"), **({"cache_dir": repo.folder / "cache"} | inputs))
     path = step.outputs.get("plan-file")
     return step, path and (repo.folder / "workspace" / path).read_text()
@@ -50,6 +50,6 @@ def carry_out(repo, text, write=True, assign=False, seconds=float("inf"), say=la
     path.write_text(text)
     repo.forget_requests()
     settings = Settings.load({"repo": repo.world.name, "dry_run": not write}, repo.environment)
-    context = Context(settings, Deadline(repo.clock, seconds), str, LocalFiles())
+    context = build_context(settings, Deadline(repo.clock, seconds), LocalFiles(), Console(say=say))
     with context.cleanup:
-        return apply(context, path, assign, say).outcome
+        return apply(context, path, assign).outcome

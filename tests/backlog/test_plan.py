@@ -3,7 +3,7 @@
 import pytest
 
 from tests.backlog.helpers import inherit, lines, plan
-from tests.harness import CRASH, CRASH_BODY, HANG
+from tests.harness import CRASH, CRASH_BODY, HANG, OUTAGE
 
 
 def closes(repo, **inputs):
@@ -22,7 +22,7 @@ def test_a_plan_covers_duplicates_fixes_spam_labels_and_owners(repo):
         "[x] Assign #1 to `ada`",
     ]
     assert text in step.summary
-    assert step.log.startswith("Asking Claude about 5 issues, in batches at half price")
+    assert step.log.startswith("Asking claude-sonnet-5-6 about 5 issues will cost about $0.")
 
 
 def test_the_local_judge_ticks_nothing_and_needs_no_cache(repo):
@@ -68,6 +68,23 @@ def test_a_comment_after_the_fix_unticks_it(repo):
     assert closes(repo)[1] == "[ ] Close #3 as resolved by the fix for #4"
 
 
+def test_a_judged_p0_starts_unticked_as_a_run_would_not_close_it(repo):
+    inherit(repo)
+    for days in (60, 50):
+        repo.outage(days=days, author=f"shop-{days}")
+    assert "[ ] Close #8 as a duplicate of #7" in closes(repo)
+    repo.claude.verdicts[OUTAGE] = {"priority": "p1"}
+    assert "[x] Close #8 as a duplicate of #7" in closes(repo, cache_dir=repo.folder / "other")
+
+
+def test_an_original_that_was_rewritten_starts_unticked(repo):
+    issues = inherit(repo)
+    assert closes(repo)[0] == "[x] Close #2 as a duplicate of #1"
+    repo.world.edit(issues[1], f"{CRASH_BODY} Rewritten to match a later report.")
+    repo.clock.advance(hours=1)
+    assert closes(repo)[0] == "[ ] Close #2 as a duplicate of #1"
+
+
 def test_doubt_unticks(repo):
     inherit(repo)
     repo.claude.opinions[CRASH] = {"confidence": 0.8}
@@ -95,7 +112,7 @@ def test_a_plan_from_a_file_is_named_by_repo_or_by_hand(live, tmp_path):
     live.cli("export", "--repo", "acme/widgets", "-o", file)
     named = live.cli("backlog", "--issues", file, "--repo", "acme/widgets")
     assert "for `acme/widgets`" in named.stdout and not live.github.requests
-    assert live.cli("backlog", "--issues", file, "--no-batch", "-o", saved).returncode == 0
+    assert live.cli("backlog", "--issues", file, "-o", saved).returncode == 0
     refused = live.cli("apply", saved, "--repo", "acme/widgets", "--apply")
     assert (refused.returncode, "names no repository" in " ".join(refused.stderr.split())) == (2, True)
     saved.write_text(saved.read_text().replace("OWNER/NAME", "acme/widgets", 1))

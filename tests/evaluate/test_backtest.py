@@ -15,7 +15,7 @@ from triage.model.verdicts import Evidence, Similar
 from triage.project.config import parse_config
 from triage.project.project import Project
 from triage.replay.format import TrackerFile
-from triage.rules.duplicates import NOT_QUOTED, NOT_SURE
+from triage.rules.closing import NOT_QUOTED, NOT_SURE
 from triage.run.outcome import Outcome, Record
 from triage.text.job_summary import render_markdown
 
@@ -104,7 +104,7 @@ def test_a_finer_type_counts_as_its_broad_one_and_a_shared_label_as_both():
     [
         ({}, "not among the similar issues"),
         (pointed(0) | {"suspect": None}, "among the similar issues, but not suspected"),
-        (pointed(0) | {"suspect": None, "reasons": {"refusal": "Refused."}}, "the judge gave no answer"),
+        (pointed(0) | {"suspect": None, "reasons": {"refusal": "WriteRefused."}}, "the judge gave no answer"),
         (pointed(0.95) | {"suspect": 7, "duplicate_of": 7}, "another issue was preferred"),
         (pointed(0) | {"relation": "related", "duplicate_of": None}, "suspected, then turned down"),
         (pointed(0.7) | {"duplicate_of": None}, "under the threshold to point to it (0.7)"),

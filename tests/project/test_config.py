@@ -171,7 +171,9 @@ def test_assignment_may_list_types_and_priorities(value, assigned):
 
 
 def test_one_label_with_a_comma_stays_one_label():
-    chosen = parse_config("labels: {bug: 'broken, badly', feature: [idea, 7], spam: null}").labels.chosen()
+    chosen = parse_config(
+        "labels: {bug: 'broken, badly', feature: [idea, 7], spam: null}"
+    ).labels.configured()
     assert chosen == {"bug": ("broken, badly",), "feature": ("idea", "7"), "spam": ()}
 
 

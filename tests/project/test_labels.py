@@ -169,7 +169,7 @@ def test_forms_name_labels_in_any_language():
 def test_finer_types_are_told_by_their_words_or_their_form():
     names = ["type-crash", "type-flake", "type-ice", "type-chore", "type-bug", "crash"]
     labels = vocabulary(*names, forms=(Form("crash.yml", labels=("type-ice",)),))
-    assert list(map(labels.refines, names)) == ["bug", "bug", "bug", None, None, None]
+    assert list(map(labels.broad_type, names)) == ["bug", "bug", "bug", None, None, None]
 
 
 def test_areas_that_share_a_family_with_a_type_are_not_types():
@@ -186,7 +186,7 @@ def test_areas_that_share_a_family_with_a_type_are_not_types():
 )
 def test_a_missing_type_is_named_like_its_family(model, new):
     labels = vocabulary(model)
-    assert (labels.name("docs"), labels.names("docs"), labels.look(new)) == (new, (), ROLES["docs"])
+    assert (labels.name("docs"), labels.names("docs"), labels.style(new)) == (new, (), ROLES["docs"])
 
 
 def test_a_triage_outcome_stands_in_for_a_type_and_gets_no_second_label():

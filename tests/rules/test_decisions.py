@@ -1,11 +1,11 @@
-"""The policy's rules, one row a case. Values go in and values come out: no stand-in is involved."""
+"""The rules, one row a case. Values go in and values come out: no stand-in is involved."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import TypeAdapter
 
 from triage.model.issues import Issue
 from triage.model.repository import Form, Repository
@@ -15,14 +15,24 @@ from triage.project.config import parse_config
 from triage.project.project import Project
 from triage.project.stored_dates import StoredDates
 from triage.project.workflow import last_scheduled_run
-from triage.rules.assessment import Assessment, Owners, Tier
+from triage.rules.assessment import Assessment, Candidates, Owners
+from triage.rules.closing import Fact
 from triage.rules.comments import BotComment, read_marker, write_comment
 from triage.rules.decide import decide
 from triage.rules.decision_input import DecisionInput
 from triage.rules.history import History
-from triage.rules.owner import assign
+from triage.rules.owner import choose_owner
 from triage.rules.races import pause_before_writing
 from triage.rules.states import Scope, State, needs_verdict, state_of
+from triage.rules.writes import (
+    AddLabels,
+    Assign,
+    CloseAsDuplicate,
+    Mark,
+    RemoveLabels,
+    in_requests,
+    totals_of,
+)
 
 US, OPENED = "github-actions[bot]", datetime(2027, 1, 5, tzinfo=UTC)
 TEXT = "The lexer crashes on a tab inside a heredoc"
@@ -96,20 +106,16 @@ def test_states(story, state, asks_the_model):
     ],
 )
 def test_type_and_priority(story, verdict, added, removed):
-    plan = decide(
-        DecisionInput(history(story), SCOPE), Assessment(IssueText(ISSUE), verdict=Verdict(*verdict))
-    ).plan
-    assert (" ".join(plan.add_labels), " ".join(plan.remove_labels), plan.mark) == (
-        added,
-        removed,
-        "auto-triaged",
-    )
+    assessment = Assessment(IssueText(ISSUE), verdict=Verdict(*verdict))
+    totals = totals_of(decide(DecisionInput(history(story), SCOPE), assessment).writes)
+    written = [name for name in totals.labels_added if name != "auto-triaged"]
+    assert (" ".join(written), " ".join(totals.labels_removed), totals.marked) == (added, removed, True)
 
 
 def duplicate(relation="same", confidence=0.95):
     opinion = SecondOpinion(1, relation, confidence, "", TEXT, TEXT)
     evidence = Evidence((Similar(ORIGINAL, 0.5),), (LikelyFile("a.py", 0.5, "named"),))
-    owners = Owners(("@bo",), (Tier("an owner", ("bo",)),))
+    owners = Owners(("@bo",), (Candidates("an owner", ("bo",)),))
     compared = Comparison(opinion, IssueText(ISSUE, boilerplate=frozenset({"Steps"})), IssueText(ORIGINAL))
     return Assessment(IssueText(ISSUE), evidence, Verdict("bug", "p2", 0.9), compared, owners)
 
@@ -130,18 +136,47 @@ def duplicate(relation="same", confidence=0.95):
     ],
 )
 def test_duplicates(story, original, opinion, closes, comment):
-    facts = DecisionInput(history(story), SCOPE, history(original, issue=ORIGINAL), {"bo": 0}, closes)
-    decision = decide(facts, duplicate(*opinion))
-    assert (decision.comment and decision.comment.kind) == comment
-    assert (decision.plan.close_as_duplicate_of, decision.plan.assignee) == (
-        (1, None) if comment == "closed" else (None, "bo")
+    facts = replace(closable(), history=history(story), original=history(original, issue=ORIGINAL))
+    totals = totals_of(decide(replace(facts, recent_closes=closes), duplicate(*opinion)).writes)
+    assert (totals.comment and totals.comment.content.kind) == comment
+    assert (totals.closed, totals.assignee) == ((True, None) if comment == "closed" else (False, "bo"))
+
+
+def closable():
+    original = history(issue=ORIGINAL)
+    return DecisionInput(history(), SCOPE, original, {"bo": 0}, author_is_maintainer=False, recent_closes=0)
+
+
+@pytest.mark.parametrize(
+    ("unread", "fact"), [("author_is_maintainer", Fact.AUTHOR), ("recent_closes", Fact.RECENT_CLOSES)]
+)
+def test_a_fact_that_was_not_read_blocks_the_close(unread, fact):
+    assert decide(closable(), duplicate()).resolution.close
+    resolution = decide(replace(closable(), **{unread: None}), duplicate()).resolution
+    assert (resolution.close, resolution.fact_to_read, resolution.kept_open_by) == (
+        False,
+        fact,
+        (fact.value,),
     )
 
 
-def test_an_assessment_can_be_saved_and_decided_on_later():
-    adapter, facts = TypeAdapter(Assessment), DecisionInput(history(), SCOPE, history(issue=ORIGINAL))
-    loaded = adapter.validate_json(adapter.dump_json(duplicate()))
-    assert loaded == duplicate() and decide(facts, loaded).plan.close_as_duplicate_of == 1
+def test_a_newer_issue_is_never_pointed_to():
+    newer = replace(ORIGINAL, created_at=OPENED + timedelta(hours=1))
+    assert decide(closable(), duplicate()).resolution.original == 1
+    assert decide(replace(closable(), original=history(issue=newer)), duplicate()).resolution.original is None
+
+
+@pytest.mark.parametrize(
+    ("writes", "requests"),
+    [
+        ([AddLabels(("bug",)), Assign("bo", holds_other_issues=True), Mark("done")], [3]),
+        ([AddLabels(("bug",)), Assign("bo"), Mark("done")], [2, 1]),
+        ([AddLabels(("bug",)), RemoveLabels(("docs",)), Mark("done")], [2, 1]),
+        ([AddLabels(("bug",)), CloseAsDuplicate(1), AddLabels(("asked",)), Mark("done")], [1, 1, 2]),
+    ],
+)
+def test_the_mark_shares_a_request_only_with_writes_that_fail_with_it(writes, requests):
+    assert [len(request) for request in in_requests(writes)] == requests
 
 
 @pytest.mark.parametrize(
@@ -157,8 +192,10 @@ def test_an_assessment_can_be_saved_and_decided_on_later():
     ],
 )
 def test_owner(story, load, recent, assignee):
-    owners = Owners(tiers=(Tier("named", ("ada", "bo")), Tier("the fallback", ("cy",))), recent=recent)
-    assert assign(history(story), owners, load).assignee == assignee
+    owners = Owners(
+        candidates=(Candidates("named", ("ada", "bo")), Candidates("the fallback", ("cy",))), recent=recent
+    )
+    assert choose_owner(history(story), owners, load).assignee == assignee
 
 
 @pytest.mark.parametrize(
@@ -190,7 +227,7 @@ def test_the_pause_before_writing(story, seconds_later, pause):
         ("no cron", "[not a workflow", "04T09:00", "05T09:00"),
     ],
 )
-def test_firings(cron, workflow, previous, at):
+def test_the_span_of_a_scheduled_run(cron, workflow, previous, at):
     firing = last_scheduled_run(cron, workflow, OPENED + timedelta(hours=9))
     assert [f"{time.astimezone(UTC):%dT%H:%M}" for time in (firing.previous, firing.at)] == [previous, at]
 
@@ -199,7 +236,7 @@ days = st.none() | st.dates(OPENED.date()).map(lambda day: datetime(day.year, da
 
 
 @given(st.text(max_size=100), days, days, days)
-def test_a_bookmark_reads_back_and_replaces_the_one_before(description, since, digest, earlier):
+def test_stored_dates_read_back_and_replace_the_ones_before(description, since, digest, earlier):
     written = StoredDates(since, digest).written_into(StoredDates(earlier, earlier).written_into(description))
     assert len(written) <= 100 and StoredDates.read(written) == StoredDates(since, digest)
 

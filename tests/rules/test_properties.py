@@ -12,13 +12,13 @@ from triage.model.timeline import FullIssue, TimelineEvent
 from triage.model.verdicts import Comparison, IssueText, SecondOpinion, Verdict
 from triage.project.config import Config
 from triage.project.project import Project
-from triage.rules.assessment import Assessment, Owners, Tier
+from triage.rules.assessment import Assessment, Candidates, Owners
 from triage.rules.comments import read_marker
 from triage.rules.decide import decide
 from triage.rules.decision_input import DecisionInput
 from triage.rules.history import History
 from triage.rules.states import Scope
-from triage.rules.writes import Plan
+from triage.rules.writes import totals_of
 from triage.text.markdown import asks_to_reopen
 
 US, OPENED = "github-actions[bot]", datetime(2027, 1, 5, tzinfo=UTC)
@@ -59,15 +59,17 @@ def plan_for(snapshot, verdict, days_older):
         IssueText(ISSUE),
         verdict=verdict,
         comparison=comparison,
-        owners=Owners(("@bo",), (Tier("owner", ("bo",)),)),
+        owners=Owners(("@bo",), (Candidates("owner", ("bo",)),)),
     )
     facts = DecisionInput(
         History(snapshot, PROJECT),
         Scope(OPENED, OPENED, named=True),
         History(FullIssue(original), PROJECT),
         {"bo": 0},
+        author_is_maintainer=False,
+        recent_closes=0,
     )
-    return decide(facts, assessment).plan
+    return totals_of(decide(facts, assessment).writes)
 
 
 @settings(max_examples=500)
@@ -78,26 +80,27 @@ def test_people_win_and_a_second_verdict_changes_nothing(from_form, by_person, v
     plan = plan_for(snapshot, verdict, days_older)
 
     touched = {subject for _, subject in by_person}
-    assert set(plan.remove_labels) <= ({"bug"} if from_form else set()) - touched
-    assert not set(plan.add_labels) & {subject for kind, subject in by_person if kind == "unlabeled"}
-    ends_with = {*snapshot.labels, *plan.add_labels} - set(plan.remove_labels)
+    assert set(plan.labels_removed) <= ({"bug"} if from_form else set()) - touched
+    assert not set(plan.labels_added) & {subject for kind, subject in by_person if kind == "unlabeled"}
+    ends_with = {*snapshot.labels, *plan.labels_added} - set(plan.labels_removed)
     for group in map(set, (TYPES, PRIORITIES)):
-        assert len(ends_with & group) == 1 or not set(plan.add_labels) & group
+        assert len(ends_with & group) == 1 or not set(plan.labels_added) & group
         assert ends_with & group or touched & group
-    assert "p0" not in plan.add_labels and ("spam" not in plan.add_labels or verdict.confidence > 0.7)
+    assert "p0" not in plan.labels_added and ("spam" not in plan.labels_added or verdict.confidence > 0.7)
     assert not (plan.assignee and any(kind.endswith("assigned") for kind, _ in by_person))
-    assert not plan.close_as_duplicate_of or (days_older > 0 and not by_person and not plan.assignee)
-    assert not plan.comment or (
-        days_older > 0 and read_marker(plan.comment) and not asks_to_reopen(plan.comment)
-    )
+    assert not plan.closed or (days_older > 0 and not by_person and not plan.assignee)
+    if plan.comment:
+        assert days_older > 0 and read_marker(plan.comment.text) and not asks_to_reopen(plan.comment.text)
 
-    written = [("labeled", name) for name in plan.add_labels] + [("unlabeled", n) for n in plan.remove_labels]
-    written += [("assigned", plan.assignee)] * bool(plan.assignee) + [("commented", plan.comment)] * bool(
-        plan.comment
-    )
-    again = plan_for(after(snapshot, US, [*written, ("labeled", plan.mark)]), second, days_older)
+    written = [("labeled", name) for name in plan.labels_added if name != "auto-triaged"]
+    written += [("unlabeled", name) for name in plan.labels_removed]
+    if plan.assignee:
+        written.append(("assigned", plan.assignee))
+    if plan.comment:
+        written.append(("commented", plan.comment.text))
+    again = plan_for(after(snapshot, US, [*written, ("labeled", "auto-triaged")]), second, days_older)
     if ends_with & set(TYPES) and "spam" not in ends_with:
-        assert replace(again, assignee=None, if_ignored=(), mark=None) == Plan()
+        assert replace(again, assignee=None, marked=False) == totals_of([])
 
 
 @given(st.text())

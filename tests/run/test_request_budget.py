@@ -160,7 +160,7 @@ def test_a_cache_that_another_run_holds_is_left_alone(repo):
     _, twin = repo.twins()
     held = IndexCache(repo.folder / "cache", f"{repo.github.url}/{repo.world.name}")
     step = repo.sweep(cache_dir=repo.folder / "cache")
-    held.close(save=False)
+    held.release(save=False)
     assert (step.status, twin.duplicate_of) == (0, 1) and "another run has it" in step.log
 
 

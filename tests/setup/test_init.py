@@ -57,7 +57,7 @@ def test_it_writes_the_full_workflow_and_a_config_that_check_and_a_run_accept(re
     labelled(repo, "kind/bug", "priority/high", "area/parser", "area/network")
     repo.configure(written(repo, folder))
     assert (folder / WORKFLOW).read_text() == FULL and repo.claude.requests == []
-    assert parse_config((folder / CONFIG).read_text()).labels.chosen() == {
+    assert parse_config((folder / CONFIG).read_text()).labels.configured() == {
         "bug": ("kind/bug",),
         "p1": ("priority/high",),
     }
@@ -254,7 +254,7 @@ def test_names_and_descriptions_stay_text(name, other, description):
     )
     config = parse_config(config_text(proposal, cost_sentence=""))
     assert config.model_fields_set == {"labels", "native_types", "extra_labels"}
-    assert (config.labels.chosen(), config.extra_labels) == ({"bug": (name,)}, {other: ""})
+    assert (config.labels.configured(), config.extra_labels) == ({"bug": (name,)}, {other: ""})
     assert config.native_types == {"feature": other}
 
 

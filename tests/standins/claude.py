@@ -4,7 +4,6 @@ import html
 import json
 import re
 
-from tests.standins.batches import Batches
 from tests.standins.server import Reply, StandIn
 
 KEY = "sk-ant-made-up-key"
@@ -64,7 +63,6 @@ class Claude(StandIn):
         self.opinions = {}
         self.models = {}  # id -> what /v1/models says of it
         self._cached = set()
-        self.batches = Batches(self.complete)
 
     @property
     def calls(self):
@@ -90,8 +88,6 @@ class Claude(StandIn):
             return Reply(
                 200, {"id": found[1], "type": "model", "lifecycle": "active"} | self.models.get(found[1], {})
             )
-        if request.path.startswith("/v1/messages/batches"):
-            return self.batches.answer(request, self.url)
         return self.complete(request)
 
     def complete(self, request):

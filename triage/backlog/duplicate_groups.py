@@ -2,141 +2,120 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
+from triage.backlog.assess import could_stand_for
 from triage.backlog.plan import CloseStep, DuplicateGroup, PlanLine
-from triage.model.issues import Issue
+from triage.model.issues import Priority
 from triage.model.verdicts import Comparison
-from triage.rules.authorship import Actor
-from triage.rules.duplicates import NOT_QUOTED, NOT_SURE, ONLY_SUGGESTING, cites, doubts, unfit_as_original
+from triage.rules.closing import (
+    NOT_QUOTED,
+    NOT_SURE,
+    CloseCheck,
+    Occasion,
+    ProposedClose,
+    ReasonKind,
+    check_close,
+)
 from triage.rules.history import History
 
-DISCUSSION = 3  # comments by others than the reporter
-FOLLOWING = 5  # people who reacted
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DuplicatePair:
     """An open issue, and the one that it was found to repeat."""
 
-    history: History
+    issue: History
     original: History
-    why: str
-    confidence: float | None = None
-    doubts: tuple[str, ...] = ()
-    same: bool = False  # and not just covered, so either could stand for both
+    comparison: Comparison | None  # None where it rests on an earlier run's comment
 
 
-def twin_of(
-    history: History, original: History, compared: Comparison | None, local: bool
-) -> DuplicatePair | None:
-    """Without a comparison, it rests on a comment of an earlier run's."""
-    config, other = history.project.config, original.as_people_left_it()
-    fits = could_stand_for(other, history.issue) and not (other.is_open and unfit_as_original(original))
-    if not fits or config.duplicates == "off" or was_kept_open(history):
-        return None
-    if compared is None:
-        return DuplicatePair(
-            history, original, "An earlier run pointed to it.", doubts=("it was not compared again",)
+@dataclass(frozen=True, kw_only=True)
+class DuplicateGrouper:
+    priorities: Mapping[int, Priority]  # as the verdicts would set them, by issue
+    planned_at: datetime
+    local: bool
+
+    def groups(self, found: list[DuplicatePair]) -> list[DuplicateGroup]:
+        """Returns the groups, the largest first."""
+        pairs = {pair.issue.issue.number: pair for pair in found if self._is_worth_a_line(pair)}
+        believed = dict(pairs)
+        for members in _by_root(pairs):
+            fixed_at = members[0].original.snapshot.closed_at
+            for pair in members:
+                if fixed_at and pair.issue.issue.created_at > fixed_at:
+                    # It was reported again after the fix, which then did not resolve the earlier report.
+                    believed.pop(_chain(pairs, pair)[-1].issue.issue.number, None)
+        groups = [self._group(members) for members in _by_root(believed)]
+        return sorted(groups, key=lambda group: (-len(group.lines), group.original.order))
+
+    def _check(self, pair: DuplicatePair, occasion: Occasion) -> CloseCheck:
+        issue = pair.issue
+        close = ProposedClose(
+            occasion=occasion,
+            issue=issue,
+            original=pair.original,
+            by_fix=not pair.original.snapshot.is_open,
+            priority=issue.priority or self.priorities.get(issue.issue.number),
+            comparison=pair.comparison,
+            author_is_maintainer=issue.author_is_maintainer,
+            cutoff=self.planned_at,
         )
-    opinion = compared.opinion
-    if opinion.chance <= config.thresholds.suggest:
-        return None
-    # The local judge is never sure and quotes nothing, which the plan says once.
-    found = [d for d in doubts(history, original, compared) if not (local and d in (NOT_SURE, NOT_QUOTED))]
-    why = "Alike in wording." if local else opinion.why
-    return DuplicatePair(history, original, why, opinion.chance, tuple(found), opinion.relation == "same")
+        return check_close(close)
 
+    def _is_worth_a_line(self, pair: DuplicatePair) -> bool:
+        """Returns whether the two are alike enough, and `apply` would make the close if it were ticked."""
+        config = pair.issue.project.config
+        return (
+            config.duplicates != "off"
+            and (pair.comparison is None or pair.comparison.opinion.chance > config.thresholds.suggest)
+            and could_stand_for(pair.original.as_people_left_it(), pair.issue.issue)
+            and self._check(pair, Occasion.APPLY).allowed
+        )
 
-def could_stand_for(other: Issue, issue: Issue) -> bool:
-    """An older issue that is open, or one that was fixed after this one was opened."""
-    if other.closed_at is None:
-        return other.order < issue.order
-    return other.fixed and other.duplicate_of is None and other.closed_at > issue.created_at
+    def _has_attention(self, pair: DuplicatePair) -> bool:
+        """Returns whether closing the pair's issue would lose people's work or interest."""
+        return any(reason.kind is ReasonKind.ATTENTION for reason in self._check(pair, Occasion.PLAN).reasons)
 
-
-def was_kept_open(history: History) -> bool:
-    """A person has undone a close or a link before. `/reopen` would not work on it either."""
-    return history.reopened or bool(history.events("unmarked_duplicate"))
-
-
-def work_under_way(history: History) -> list[str]:
-    checks = {
-        "it has an assignee": history.snapshot.assignees,
-        "it has a linked pull request or issue": history.events("linked"),
-    }
-    return [reason for reason, applies in checks.items() if applies]
-
-
-def _stakes(history: History) -> list[str]:
-    """What would be lost from sight if it were closed."""
-    others = history.comments(Actor.MAINTAINER, Actor.OTHER_PERSON)
-    checks = {
-        "it has a discussion of its own": len(others) >= DISCUSSION or any(c.by_maintainer for c in others),
-        "other issues were merged into it": history.merged_titles,
-        "many people have reacted to it": len(history.snapshot.reactors) >= FOLLOWING,
-        "it has a milestone": history.events("milestoned"),
-    }
-    return work_under_way(history) + [reason for reason, applies in checks.items() if applies]
-
-
-def group_twins(twins: Mapping[int, DuplicatePair]) -> list[DuplicateGroup]:
-    """`twins` is by issue number. The largest groups come first."""
-    links = dict(twins)
-    for members in _by_root(twins).values():
-        fixed_at = twins[members[0]].original.snapshot.closed_at
-        for number in members:
-            if fixed_at and twins[number].history.issue.created_at > fixed_at:
-                # It was reported again after the fix, which then did not resolve the earlier report.
-                links.pop(_path(twins, number)[-2], None)
-    groups = [_group([links[number] for number in members]) for members in _by_root(links).values()]
-    return sorted(groups, key=lambda group: (-len(group.offers), group.original.order))
-
-
-def _path(twins: Mapping[int, DuplicatePair], number: int) -> list[int]:
-    """Each link leads to an older issue or a closed one, so it ends."""
-    path = [number]
-    while path[-1] in twins:
-        path.append(twins[path[-1]].original.issue.number)
-    return path
-
-
-def _by_root(twins: Mapping[int, DuplicatePair]) -> dict[int, list[int]]:
-    """Oldest first, so the first member is linked to the root itself."""
-    members = defaultdict(list)
-    for number in sorted(twins, key=lambda number: twins[number].history.issue.order):
-        members[_path(twins, number)[-1]].append(number)
-    return members
-
-
-def _group(twins: list[DuplicatePair]) -> DuplicateGroup:
-    """The oldest is kept, unless all the attention has gone to a twin."""
-    kept = root = twins[0].original
-    if root.snapshot.is_open and not _stakes(root):
-        rivals = (t for t in twins if t.same and t.original.issue.number == root.issue.number)
-        heir = next((t for t in rivals if _stakes(t.history) and not unfit_as_original(t.history)), None)
-        if heir and not was_kept_open(root):
-            kept = heir.history
-            turned = DuplicatePair(
-                root, kept, heir.why, heir.confidence, (*heir.doubts, "it is the older of the two")
+    def _group(self, pairs: list[DuplicatePair]) -> DuplicateGroup:
+        """Keeps the oldest issue open, unless all the attention has gone to an equal one."""
+        root = kept = pairs[0].original
+        for pair in pairs:
+            turned = replace(pair, issue=pair.original, original=pair.issue)
+            is_equal = (
+                pair.original is root and pair.comparison and pair.comparison.opinion.relation == "same"
             )
-            twins = [turned, *(twin for twin in twins if twin is not heir)]
-    return DuplicateGroup(kept.as_people_left_it(), tuple(_offer(twin, kept) for twin in twins))
+            takes_over = is_equal and self._has_attention(pair) and not self._has_attention(turned)
+            if takes_over and self._check(turned, Occasion.APPLY).allowed:
+                kept = pair.issue
+                pairs = [turned, *(other for other in pairs if other is not pair)]
+                break
+        lines = [self._line(replace(pair, original=kept)) for pair in pairs]
+        return DuplicateGroup(kept.as_people_left_it(), tuple(lines))
+
+    def _line(self, pair: DuplicatePair) -> PlanLine:
+        issue, original = pair.issue.issue, pair.original
+        step = CloseStep(issue.number, original.issue.number, fixed=not original.snapshot.is_open)
+        against = self._check(pair, Occasion.PLAN).sentences
+        if pair.comparison is None:
+            return PlanLine(step, issue.title, "An earlier run pointed to it.", against=against)
+        why = pair.comparison.opinion.why
+        if self.local:  # it is never sure and quotes nothing, which the plan says once
+            why, against = "Alike in wording.", tuple(r for r in against if r not in (NOT_SURE, NOT_QUOTED))
+        return PlanLine(step, issue.title, why, pair.comparison.opinion.chance, against)
 
 
-def _offer(twin: DuplicatePair, kept: History) -> PlanLine:
-    history, fixed_at = twin.history, kept.snapshot.closed_at
-    config, number, compared = history.project.config, history.issue.number, twin.original.issue.number
-    checks = {
-        f"it was compared with #{compared} only": compared != kept.issue.number,
-        "one of the two cites the other": cites(history, kept.issue.number) or cites(kept, number),
-        "people have been active on it since the fix": fixed_at and history.touched_at > fixed_at,
-        "the fix may cover only part of it": fixed_at and not twin.same,
-        "it is p0": history.priority == "p0",
-        "its author is a maintainer": history.author_is_maintainer
-        and not config.close_maintainers_duplicates,
-        ONLY_SUGGESTING: config.duplicates != "close",
-    }
-    against = (*twin.doubts, *_stakes(history), *(reason for reason, applies in checks.items() if applies))
-    step = CloseStep(number, kept.issue.number, fixed_at is not None)
-    return PlanLine(step, history.issue.title, twin.why, twin.confidence, against)
+def _chain(pairs: Mapping[int, DuplicatePair], pair: DuplicatePair) -> list[DuplicatePair]:
+    """Follows a pair's original, and that one's, to the end. Each is older or closed, so there is an end."""
+    chain = [pair]
+    while further := pairs.get(chain[-1].original.issue.number):
+        chain.append(further)
+    return chain
+
+
+def _by_root(pairs: Mapping[int, DuplicatePair]) -> list[list[DuplicatePair]]:
+    """Sorts the pairs by where their chains end. The oldest comes first, and points straight there."""
+    members = defaultdict(list)
+    for pair in sorted(pairs.values(), key=lambda pair: pair.issue.issue.order):
+        members[_chain(pairs, pair)[-1].original.issue.number].append(pair)
+    return list(members.values())

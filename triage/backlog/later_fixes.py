@@ -23,7 +23,7 @@ class LaterFixes:
     floor: float = 0  # the share of terms that a candidate must match. Each that does is embedded
 
     def find(self, issue: Issue, query: Profile, embedder: Embedder, limit: int) -> list[Similar]:
-        """The most alike first, scored as the usual search scores."""
+        """Returns the most alike first, scored as the usual search scores."""
         index = self.index
         wanted = (column(index, "fixed") > 0) & (column(index, "closed") > issue.created_at.timestamp())
         if not wanted.any():

@@ -7,35 +7,29 @@ from datetime import datetime, timedelta
 from triage.model.clock import Deadline
 from triage.model.errors import StopRun
 from triage.rules.history import History
-from triage.rules.writes import Plan
 
 HOUR = timedelta(hours=1, seconds=10)
 WRITES_AN_HOUR = 480  # of GitHub's 500; the rest is for new labels, and for writes that are taken back
 
 
-def writes_for(plan: Plan) -> int:
-    """At most. Labels alone go on with the mark, in one request."""
-    closing = bool(plan.comment) + bool(plan.close_as_duplicate_of)
-    more = plan.remove_labels or plan.native_type or plan.native_priority or plan.assignee
-    return 1 + closing + bool(more or (closing and plan.add_labels))
-
-
-def _writes_made(history: History) -> list[datetime]:
-    """What `writes_for` counts, read back from the timeline, so that a rerun needs no state."""
+def _requests_made(history: History) -> list[datetime]:
+    """Returns when our account wrote to the issue, a time a request, so that a rerun needs no state."""
     ours = [event for event in history.snapshot.events if event.actor in history.accounts]
-    alone = [event for event in ours if event.kind in ("commented", "closed") or event in history.marks]
-    others = [event for event in ours if event not in alone and event.kind != "marked_duplicate"]
-    with_the_mark = len(alone) == 1 and all(event.kind == "labeled" for event in others)
-    return [event.at for event in alone + ([] if with_the_mark else others[-1:])]
+    requests = [event for event in ours if event.kind in ("commented", "closed") or event in history.marks]
+    others = [event for event in ours if event not in requests and event.kind != "marked_duplicate"]
+    went_with_the_mark = len(requests) == 1 and all(event.kind == "labeled" for event in others)
+    if others and not went_with_the_mark:
+        requests.append(others[-1])
+    return [event.at for event in requests]
 
 
-class Pace:
+class HourlyPace:
     def __init__(self, histories: Iterable[History], deadline: Deadline, say: Callable[[str], None]) -> None:
-        self._made = deque(sorted(at for history in histories for at in _writes_made(history)))
+        self._made = deque(sorted(at for history in histories for at in _requests_made(history)))
         self._deadline = deadline
         self._say = say
 
-    def make_room(self, writes: int) -> None:
+    def wait_for_room(self, writes: int) -> None:
         """Waits until that many more are allowed, or stops the run if it has not the time."""
         over = len(self._made) + writes - WRITES_AN_HOUR
         if over <= 0:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import ClassVar
 
 from triage.model.issues import Issue
 
@@ -11,6 +12,7 @@ FORMAT = 1  # raise it when an earlier release would misread a line
 
 @dataclass(frozen=True, slots=True)
 class CloseStep:
+    name_in_json: ClassVar[str] = "close"
     number: int
     original: int
     fixed: bool = False  # the original is closed, and its fix resolves this one too
@@ -18,6 +20,7 @@ class CloseStep:
 
 @dataclass(frozen=True, slots=True)
 class LabelStep:
+    name_in_json: ClassVar[str] = "classify"
     number: int
     labels: tuple[str, ...] = ()
     native_type: str | None = None
@@ -27,6 +30,7 @@ class LabelStep:
 
 @dataclass(frozen=True, slots=True)
 class AssignStep:
+    name_in_json: ClassVar[str] = "assign"
     number: int
     login: str
 
@@ -59,11 +63,13 @@ class DuplicateGroup:
     """An issue that stays open or was fixed, and the issues to close in its favour."""
 
     original: Issue
-    offers: tuple[PlanLine, ...]
+    lines: tuple[PlanLine, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class BacklogPlan:
+    """A plan as `backlog` proposes it, section by section."""
+
     duplicates: tuple[DuplicateGroup, ...] = ()
     fixed: tuple[DuplicateGroup, ...] = ()
     spam: tuple[PlanLine, ...] = ()
@@ -72,8 +78,8 @@ class BacklogPlan:
     unjudged: Mapping[int, str] = field(default_factory=dict)  # why, by issue
     preview: bool = False  # the local judge made it, so nothing starts ticked
 
-    def is_ticked(self, offer: PlanLine) -> bool:
-        return not (self.preview or offer.against)
+    def is_ticked(self, line: PlanLine) -> bool:
+        return not (self.preview or line.against)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from triage.backlog.plan import (
     Step,
 )
 from triage.backlog.plan_reader import UNNAMED
-from triage.text.escaping import defang, one_line, plural
+from triage.text.escaping import one_line, plural, without_mentions_or_links
 
 _MAX_TITLE = 160
 _MAX_WHY = 300
@@ -28,54 +28,53 @@ def _inert(text: str, limit: int) -> str:
     """Returns an issue's or the model's text on one line, in which nothing is markup, a link or a mention."""
     plain = re.sub(r"&(?=#?\w+;)", "& ", one_line(text, limit))
     plain = plain.translate(_HARMLESS).replace("-->", "--›")  # would end a comment around its line
-    return re.sub(r"[*$|]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", defang(plain))
+    return re.sub(r"[*$|]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", without_mentions_or_links(plain))
 
 
-def sections(proposal: BacklogPlan) -> dict[str, Sequence[PlanLine]]:
+def sections(plan: BacklogPlan) -> dict[str, Sequence[PlanLine]]:
     """Returns the plan's lines by heading, in the order of the file."""
     return {
-        "Duplicates": [offer for group in proposal.duplicates for offer in group.offers],
-        "Probably resolved by a later fix": [offer for group in proposal.fixed for offer in group.offers],
-        "Spam": proposal.spam,
-        "Missing types and priorities": proposal.labels,
-        "Owners": proposal.owners,
+        "Duplicates": [line for group in plan.duplicates for line in group.lines],
+        "Probably resolved by a later fix": [line for group in plan.fixed for line in group.lines],
+        "Spam": plan.spam,
+        "Missing types and priorities": plan.labels,
+        "Owners": plan.owners,
     }
 
 
-def write_plan(proposal: BacklogPlan, origin: PlanOrigin, url: str | None, read: int) -> str:
+def write_plan(plan: BacklogPlan, origin: PlanOrigin, url: str | None, read: int) -> str:
     """Returns the text of the plan file. `url` is the repository's, and `read` counts its open issues."""
-    return "\n\n".join(_PlanWriter(proposal, origin, url).blocks(read)) + "\n"
+    return "\n\n".join(_PlanWriter(plan, origin, url).blocks(read)) + "\n"
 
 
 class _PlanWriter:
     """Writes the paragraphs, headings and lists of one plan."""
 
-    def __init__(self, proposal: BacklogPlan, origin: PlanOrigin, url: str | None) -> None:
-        self._plan = proposal
+    def __init__(self, plan: BacklogPlan, origin: PlanOrigin, url: str | None) -> None:
+        self._plan = plan
         self._origin = origin
         self._url = url
 
     def blocks(self, read: int) -> Iterator[str]:
-        proposal = self._plan
+        plan = self._plan
         yield from self._introduction(read)
         bodies = (
-            self._groups(proposal.duplicates),
-            self._groups(proposal.fixed),
-            [self._list(proposal.spam)],
-            [self._list(proposal.labels)],
-            ["These are done only if you also pass `--assign`.", self._list(proposal.owners)],
+            self._groups(plan.duplicates),
+            self._groups(plan.fixed),
+            [self._list(plan.spam)],
+            [self._list(plan.labels)],
+            ["These are done only if you also pass `--assign`.", self._list(plan.owners)],
         )
-        for (heading, offers), body in zip(sections(proposal).items(), bodies, strict=True):
-            if offers:
+        for (heading, lines), body in zip(sections(plan).items(), bodies, strict=True):
+            if lines:
                 yield f"## {heading}"
-                ticked = [offer for offer in offers if proposal.is_ticked(offer)]
-                yield f"{plural(len(offers), 'line')}, {len(ticked):,} ticked."
+                ticked = [line for line in lines if plan.is_ticked(line)]
+                yield f"{plural(len(lines), 'line')}, {len(ticked):,} ticked."
                 yield from body
-        if proposal.unjudged:
+        if plan.unjudged:
             yield "## Not judged"
             yield "\n".join(
-                f"- {self._link(number)} — {_inert(why, _MAX_WHY)}"
-                for number, why in proposal.unjudged.items()
+                f"- {self._link(number)} — {_inert(why, _MAX_WHY)}" for number, why in plan.unjudged.items()
             )
 
     def _introduction(self, read: int) -> Iterator[str]:
@@ -108,21 +107,21 @@ class _PlanWriter:
             original = group.original
             state = f"was fixed on {original.closed_at:%Y-%m-%d}" if original.closed_at else "stays open"
             yield f"**{self._link(original.number)} {state}:** “{_inert(original.title, _MAX_TITLE)}”"
-            yield self._list(group.offers)
+            yield self._list(group.lines)
 
-    def _list(self, offers: Sequence[PlanLine]) -> str:
-        return "\n".join(map(self._line, offers))
+    def _list(self, lines: Sequence[PlanLine]) -> str:
+        return "\n".join(map(self._line, lines))
 
-    def _line(self, offer: PlanLine) -> str:
-        notes = [f"“{_inert(offer.title, _MAX_TITLE)}”"]
-        if offer.confidence is not None:
-            notes.append(f"({offer.confidence:.0%})")
-        if offer.why:
-            notes.append(_inert(offer.why, _MAX_WHY))
-        if offer.against:
-            notes.append(f"**Check:** {'; '.join(offer.against)}.")
-        box = "x" if self._plan.is_ticked(offer) else " "
-        return f"- [{box}] {self._step(offer.step)} — {' '.join(notes)}"
+    def _line(self, line: PlanLine) -> str:
+        notes = [f"“{_inert(line.title, _MAX_TITLE)}”"]
+        if line.confidence is not None:
+            notes.append(f"({line.confidence:.0%})")
+        if line.why:
+            notes.append(_inert(line.why, _MAX_WHY))
+        if line.against:
+            notes.append(f"**Check:** {'; '.join(line.against)}.")
+        box = "x" if self._plan.is_ticked(line) else " "
+        return f"- [{box}] {self._step(line.step)} — {' '.join(notes)}"
 
     def _step(self, step: Step) -> str:
         issue = self._link(step.number)

@@ -1,13 +1,11 @@
-"""Reads many issues for a long command, with progress, and stops when the run is spent."""
+"""Reads many issues for a long command, and shows its progress."""
 
 from collections.abc import Sequence
 
-from triage.backlog.assess import history_as_shown
 from triage.model.tracker import Tracker
 from triage.project.project import Project
 from triage.rules.history import History
 from triage.run.context import Context
-from triage.run.paying import stop_if_spent
 
 READ_STEP = 240  # issues, between two reports of progress
 
@@ -15,11 +13,13 @@ READ_STEP = 240  # issues, between two reports of progress
 def read_histories(
     context: Context, tracker: Tracker, project: Project, numbers: Sequence[int], title: str
 ) -> dict[int, History]:
+    """Reads the issues. Whoever GitHub shows as an insider counts as a maintainer, to save a request each."""
     histories: dict[int, History] = {}
     with context.progress(title) as advance:
         for done in range(0, len(numbers), READ_STEP):
             advance(done, len(numbers))
-            stop_if_spent(context, tracker)
-            found = tracker.read(numbers[done : done + READ_STEP])
-            histories |= {number: history_as_shown(snapshot, project) for number, snapshot in found.items()}
+            if stop := context.why_stop(tracker):
+                raise stop
+            for number, found in tracker.read(numbers[done : done + READ_STEP]).items():
+                histories[number] = History(found, project, maintainers=found.insiders)
     return histories

@@ -1,4 +1,4 @@
-"""The front for GitHub Actions: inputs and the event in; annotations, outputs and the job summary out."""
+"""The action: inputs and the event in; annotations, outputs and the job summary out."""
 
 from __future__ import annotations
 
@@ -8,24 +8,25 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from triage.backlog.command import backlog
+from triage.entry.clients import build_context
 from triage.entry.event import BUTTON_INPUTS, WorkflowEvent
 from triage.entry.outputs import outputs
-from triage.entry.ownership import hand_back
-from triage.entry.process import lack_of_resources
+from triage.entry.ownership import give_to_runner
+from triage.entry.process import resource_advice
 from triage.entry.runner import Runner
 from triage.evaluate.audit import audit
 from triage.evaluate.backtest import backtest
 from triage.judge.claude.answer_cache import forget_old_answers
-from triage.judge.claude.bulk import Voice
 from triage.model.clock import Deadline
 from triage.model.errors import FixInput, TriageError
 from triage.model.progress import no_progress
 from triage.model.settings import Secrets, Settings
 from triage.run.command import run
-from triage.run.context import Context
+from triage.run.context import Console, Context
 from triage.run.local_files import LocalFiles
 from triage.run.outcome import Outcome
 from triage.setup.check import check
+from triage.slack.notify import notify
 from triage.text.document import Paragraph, with_code
 from triage.text.escaping import safe_json
 
@@ -38,7 +39,8 @@ INPUTS = (
 )
 _GO_ON = (
     "To go on, press Run workflow again later with `command: backlog` and the same inputs. The `cache-dir` "
-    "folder holds the batch and the answers so far, so if the workflow saves it, nothing is paid for twice."
+    "folder holds the answers so far, so if the workflow saves it, nothing is paid for twice. "
+    "If it stops again at the same point, raise `time-limit`, or set `last`."
 )
 
 
@@ -50,15 +52,14 @@ def main(environment: Mapping[str, str], deadline: Deadline) -> int:
         settings = _settings(given, event, environment)
         deadline.seconds = settings.time_limit.total_seconds()
         progress = runner.progress if settings.command == "backlog" else no_progress
-        return _execute(
-            event, Context(settings, deadline, runner.hide, _files(environment), progress), runner
-        )
+        console = Console(hide=runner.hide, say=runner.log, confirm_cost=runner.log, progress=progress)
+        return _execute(event, build_context(settings, deadline, _files(environment), console), runner)
     except TriageError as error:
         runner.annotate("error", str(error))
         runner.summarise([Paragraph(with_code(str(error)), "error")])
         return error.exit_status
     except Exception as error:
-        if shortage := lack_of_resources(error):
+        if shortage := resource_advice(error):
             runner.annotate("error", shortage)
             return 1
         # Its text may hold a secret or a reporter's words, so it is not left to Python to print.
@@ -103,31 +104,32 @@ def _execute(event: WorkflowEvent, context: Context, runner: Runner) -> int:
         runner.log("The comment is not a person's on an issue, so there is nothing to do.")
         return 0
     if settings.cache_dir:
-        context.cleanup.callback(_hand_back_cache, settings.cache_dir)  # the first in runs last
+        context.cleanup.callback(_give_cache_to_runner, settings.cache_dir)  # the first in runs last
         forget_old_answers(settings.cache_dir, settings.repo or "", context.deadline.clock)
-    voice, plan = Voice(runner.log, runner.log, context.progress), None
+    plan = None
     with context.cleanup:
         if settings.command == "run":
             if settings.provider == "local":
                 context.warn("The local judge only previews, so nothing is written.")
-            result = run(context, trigger)
+            result = run(context, trigger, notify)
         elif settings.command == "backtest":
-            result = backtest(context, voice)
+            result = backtest(context)
         elif settings.command == "backlog":
-            result, plan = backlog(context, voice, _GO_ON)
+            result, plan = backlog(context, _GO_ON)
+        elif settings.command == "check":
+            result = check(context)
         else:
-            result = (check if settings.command == "check" else audit)(context)
+            result = audit(context)
         outcome = result.outcome
         if settings.command == "run":
             _log_decisions(outcome, runner)
             saved = runner.leave_file("records.json", safe_json(list(result.rows)) + "\n")
             runner.output(outputs(outcome, saved, single=len(trigger.numbers) == 1))
         runner.output({"plan-file": plan and runner.leave_file("plan.md", plan)})
-        for error in [
-            *outcome.errors,
-            *(f"#{number}: {fault}" for number, fault in outcome.failures.items()),
-        ]:
+        for error in outcome.errors:
             runner.annotate("error", error)
+        for number, fault in outcome.failures.items():
+            runner.annotate("error", f"#{number}: {fault}")
         for warning in outcome.warnings:
             runner.annotate("warning", warning)
         for advice in outcome.advice:
@@ -138,9 +140,9 @@ def _execute(event: WorkflowEvent, context: Context, runner: Runner) -> int:
     return outcome.exit_status
 
 
-def _hand_back_cache(directory: Path) -> None:
+def _give_cache_to_runner(directory: Path) -> None:
     if ours := sorted([*directory.glob("issues-*"), *directory.glob("answers-*")]):
-        hand_back([*ours, *(path for folder in ours for path in folder.rglob("*"))])
+        give_to_runner([*ours, *(path for folder in ours for path in folder.rglob("*"))])
 
 
 def _log_decisions(outcome: Outcome, runner: Runner) -> None:

@@ -111,9 +111,6 @@ def backtest(
     repo: Repo = None,
     issues: Issues = None,
     last: Annotated[int | None, _option("N", "Replay only the newest N. Needed with Claude.")] = None,
-    batch: Annotated[
-        bool, typer.Option("--batch", help="Use Message Batches: half the price, and it may take hours.")
-    ] = False,
     yes: Yes = False,
     cache_dir: CacheDir = None,
     provider: Provider = None,
@@ -143,9 +140,6 @@ def backlog(
         typer.Option("--output", "-o", metavar="FILE", help="For the plan. Default: standard output."),
     ] = None,
     last: Annotated[int | None, _option("N", "Plan only for the newest N open issues.")] = None,
-    batch: Annotated[
-        bool, typer.Option(help="With Anthropic, use Message Batches: half the price, and it may take hours.")
-    ] = True,
     yes: Yes = False,
     time_limit: TimeLimit = None,
     cache_dir: CacheDir = None,

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def hand_back(paths: Sequence[Path]) -> None:
+def give_to_runner(paths: Sequence[Path]) -> None:
     """Makes the paths readable, and gives them to the owner of the nearest folder above that is not root's.
 
     Root's folders between that one and the first path are given too.

@@ -14,7 +14,7 @@ _OUT_OF_MEMORY = (
 )
 
 
-def lack_of_resources(error: BaseException) -> str | None:
+def resource_advice(error: BaseException) -> str | None:
     """Returns advice if the error means a full disk or a memory limit, and otherwise None.
 
     Libraries report these in many ways, so it goes by the error's text.
@@ -44,7 +44,7 @@ def run_and_exit(main: Callable[[], int]) -> NoReturn:
     except BrokenPipeError:  # as in `triage backtest --json | head`
         status = 1
     except BaseException as error:  # a panic in a Rust library is no Exception
-        if not (shortage := lack_of_resources(error)):
+        if not (shortage := resource_advice(error)):
             raise
         print(f"Error: {shortage}", file=sys.stderr)
         status = 1

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from triage.entry.ownership import hand_back
+from triage.entry.ownership import give_to_runner
 from triage.model.progress import Advance
 from triage.text.document import Block
 from triage.text.escaping import no_commands, one_line
@@ -76,7 +76,7 @@ class Runner:
         except OSError as error:
             self.annotate("warning", f"Could not write {FILES_FOLDER}/{name}: {error.strerror}.")
             return None
-        hand_back([folder, folder / ".gitignore", folder / name])
+        give_to_runner([folder, folder / ".gitignore", folder / name])
         return f"{FILES_FOLDER}/{name}"
 
     def _safe_line(self, text: str) -> str:

@@ -1,27 +1,29 @@
-"""The front for the command line: options in; a report, or JSON lines, out."""
+"""The command line: options in; a report, or JSON lines, out."""
 
 from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import typer
 
 from triage.backlog.apply import apply
 from triage.backlog.command import backlog
+from triage.entry.clients import build_context
 from triage.evaluate.audit import audit
 from triage.evaluate.backtest import backtest
 from triage.evaluate.export import export
-from triage.judge.claude.bulk import Voice
 from triage.model.clock import Clock, Deadline
 from triage.model.errors import FixInput, TriageError
 from triage.model.repository import Repository
 from triage.model.settings import Secrets, Settings
-from triage.model.user_files import write_whole
+from triage.model.user_files import require_writable, write_whole
 from triage.run.command import run
-from triage.run.context import Context
+from triage.run.context import Console, Context
 from triage.run.local_files import LocalFiles
 from triage.run.outcome import Outcome
 from triage.run.report import notices
@@ -30,22 +32,19 @@ from triage.run.select import Trigger
 from triage.search.issues.embedding import user_cache_folder
 from triage.setup.check import check
 from triage.setup.init.command import init
+from triage.slack.notify import notify
 from triage.text.document import Paragraph, with_code
 from triage.text.escaping import safe_json
 from triage.text.terminal import ProgressBars, show
 
-_FILES = ("issues", "checkout", "tree", "codeowners", "config", "model_dir")
 _GO_ON = "To go on, run the same command again. No answer is paid for twice."
 
 
 def execute(command: str, options: dict[str, Any]) -> int:
+    """Runs a command with the options that `cli` parsed, and returns the exit status."""
     hide = Secrets({}, os.environ).hide
     try:
-        settings = _settings(command, options)
-        deadline = Deadline(Clock())
-        if options.get("time_limit"):
-            deadline.seconds = settings.time_limit.total_seconds()
-        context = Context(settings, deadline, hide, LocalFiles(*map(options.get, _FILES)), ProgressBars())
+        context = _context(command, options, hide)
         with context.cleanup:
             result = _dispatch(command, context, options)
             if options.get("json"):
@@ -59,12 +58,42 @@ def execute(command: str, options: dict[str, Any]) -> int:
         return error.exit_status
 
 
+def _context(command: str, options: dict[str, Any], hide: Callable[[str], str]) -> Context:
+    settings, deadline = _settings(command, options), Deadline(Clock())
+    if options.get("time_limit"):
+        deadline.seconds = settings.time_limit.total_seconds()
+    if options.get("apply"):
+        deadline.stop_on_signals()
+
+    def say(text: str) -> None:
+        print(hide(text), file=sys.stderr)
+
+    def confirm_cost(estimate: str) -> None:
+        say(estimate)
+        if sys.stdin.isatty() and not options["yes"]:
+            typer.confirm("Go on?", abort=True, err=True)
+        deadline.stop_on_signals()  # from here on, Ctrl-C waits for the calls that are paid for
+
+    files = LocalFiles(
+        issues=options.get("issues"),
+        checkout=options.get("checkout"),
+        tree=options.get("tree"),
+        codeowners=options.get("codeowners"),
+        config=options.get("config"),
+        model=options.get("model_dir"),
+    )
+    console = Console(hide=hide, say=say, confirm_cost=confirm_cost, progress=ProgressBars())
+    return build_context(settings, deadline, files, console)
+
+
 def _settings(command: str, options: dict[str, Any]) -> Settings:
-    sources = bool(options["repo"]) + bool(options.get("issues"))
-    if sources != 1 and not (sources and command == "backlog"):  # a plan from a file may name its repository
-        either = " or --issues FILE" if "issues" in options else ""
-        either += ", but not both" if either and command != "backlog" else ""
-        raise FixInput(f"Name the source: --repo OWNER/NAME{either}.")
+    has_repo, has_file = bool(options["repo"]), bool(options.get("issues"))
+    if not has_repo and not has_file:
+        raise FixInput(
+            f"Name the source: --repo OWNER/NAME{' or --issues FILE' if 'issues' in options else ''}."
+        )
+    if has_repo and has_file and command != "backlog":  # a plan from a file may name its repository
+        raise FixInput("Name the source: --repo OWNER/NAME or --issues FILE, but not both.")
     given = {
         name: value for name, value in options.items() if name in Settings.model_fields and name != "config"
     }
@@ -80,47 +109,29 @@ def _settings(command: str, options: dict[str, Any]) -> Settings:
 
 
 def _dispatch(command: str, context: Context, options: dict[str, Any]) -> Result:
-    def say(text: str) -> None:
-        print(context.hide(text), file=sys.stderr)
-
-    def confirm(estimate: str) -> None:
-        say(estimate)
-        if sys.stdin.isatty() and not options["yes"]:
-            typer.confirm("Go on?", abort=True, err=True)
-        if command == "backlog":  # from here on, Ctrl-C waits for the calls that are paid for
-            context.deadline.stop_on_signals()
-
-    voice = Voice(confirm, say, context.progress)
-    if options.get("apply"):
-        context.deadline.stop_on_signals()
-    if command == "backlog":
-        return _backlog(context, voice, options)
-    if command == "apply":
-        return apply(context, options["plan"], options["assign"], say)
-    if command == "run":
-        numbers = tuple(context.settings.issue)
-        return run(context, Trigger("named", numbers) if numbers else Trigger("sweep"))
-    if command == "init":
-        return init(context, options["folder"])
-    if command == "export":
-        return export(context, options["output"], sys.stdout.writelines)
-    if command == "backtest":
-        return backtest(context, voice)
-    return (check if command == "check" else audit)(context)
+    numbers = tuple(context.settings.issue)
+    commands: dict[str, Callable[[], Result]] = {
+        "init": lambda: init(context, options["folder"]),
+        "check": lambda: check(context),
+        "run": lambda: run(context, Trigger("named", numbers) if numbers else Trigger("sweep"), notify),
+        "backtest": lambda: backtest(context),
+        "audit": lambda: audit(context),
+        "export": lambda: export(context, options["output"], sys.stdout.writelines),
+        "backlog": lambda: _backlog(context, options["output"], as_json=options["json"]),
+        "apply": lambda: apply(context, options["plan"], options["assign"]),
+    }
+    return commands[command]()
 
 
-def _backlog(context: Context, voice: Voice, options: dict[str, Any]) -> Result:
-    output = options["output"]
-    if output and (output.is_dir() or not os.access(output.parent, os.W_OK)):
-        raise FixInput(f"Cannot write {output}. Name a file in a folder that exists.")
-    result, plan = backlog(context, voice, _GO_ON)
+def _backlog(context: Context, output: Path | None, *, as_json: bool) -> Result:
+    """Makes a plan, and saves or prints it."""
+    require_writable(output)
+    result, plan = backlog(context, _GO_ON)
     if plan is None:
-        more = Outcome(errors=("No plan was written.",))
-    elif output:
-        write_whole(output, context.hide(plan).encode(errors="replace"))
-        voice.say(f"Saved the plan as {output}. Edit it, and then run `triage apply` on it.")
-        more = Outcome()
-    else:
-        sys.stdout.write("" if options["json"] else context.hide(plan))
-        more = Outcome()
-    return replace(result, outcome=result.outcome + more)
+        return replace(result, outcome=result.outcome + Outcome(errors=("No plan was written.",)))
+    if output:
+        write_whole(output, context.console.hide(plan).encode(errors="replace"))
+        context.console.say(f"Saved the plan as {output}. Edit it, and then run `triage apply` on it.")
+    elif not as_json:
+        sys.stdout.write(context.console.hide(plan))
+    return result

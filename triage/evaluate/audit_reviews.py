@@ -91,7 +91,7 @@ def _type(history: History) -> Iterator[Review]:
     def meaning(name: str, is_field: bool) -> str | None:
         if is_field:
             return labels.native_as_type(name)
-        return labels.as_type(name) or labels.refines(name)
+        return labels.as_type(name) or labels.broad_type(name)
 
     events = _label_events(history, labels.is_type, _TYPE_FIELD_EVENTS)
     return _review_by_meaning(history, "type", events, meaning, enabled=history.project.config.type)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from triage.evaluate.backtest_reviews import Backtest
 from triage.evaluate.linked_duplicates import LinkedDuplicates
 from triage.evaluate.scorer import Review, Score
-from triage.rules.duplicates import NOT_QUOTED, NOT_SURE, ONLY_SUGGESTING
+from triage.rules.closing import NOT_QUOTED, NOT_SURE, ONLY_SUGGESTING
 from triage.run.outcome import Record
 from triage.text.document import Block, Paragraph, Table, percent
 from triage.text.escaping import plural

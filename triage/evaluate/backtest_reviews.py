@@ -56,7 +56,7 @@ def _type_of(issue: Issue, labels: Vocabulary) -> IssueType | None:
     """Returns the one type that the issue's labels name, or else the one that its finer types belong to."""
     if any(labels.type_of([name]) for name in issue.labels):
         return labels.type_of(issue.labels)
-    broad_types = set(map(labels.refines, issue.labels)) - {None}
+    broad_types = set(map(labels.broad_type, issue.labels)) - {None}
     return broad_types.pop() if len(broad_types) == 1 else None
 
 

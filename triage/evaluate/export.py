@@ -1,11 +1,10 @@
 """`export`: saves a repository's issues, links and fixes as a tracker file."""
 
-import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from triage.evaluate.download import download
-from triage.model.errors import FixInput
+from triage.model.user_files import require_writable
 from triage.replay.format import tracker_lines, write_tracker
 from triage.run.context import Context
 from triage.run.report import notices
@@ -16,8 +15,7 @@ from triage.text.escaping import plural
 
 def export(context: Context, output: Path | None, show_lines: Callable[[Iterable[str]], None]) -> Result:
     """Writes the tracker file to `output`, or else gives its lines to `show_lines`."""
-    if output and (output.is_dir() or not os.access(output.parent, os.W_OK)):
-        raise FixInput(f"Cannot write {output}. Name a file in a folder that exists.")
+    require_writable(output)
     github = context.github()
     project = context.project(github.repository)
     file, _ = download(github, project, affordable=lambda: True, show=context.progress)

@@ -33,7 +33,7 @@ _PATH_TO_AN_ISSUE = re.compile(
 )
 
 
-class TooHeavy(RetryRequest):
+class RequestTooLarge(RetryRequest):
     """The request timed out or came back in part. A smaller one may pass."""
 
 
@@ -48,7 +48,7 @@ class RateLimited(RetryRequest):
         )
 
 
-class Refused(RetryNextRun):
+class WriteRefused(RetryNextRun):
     """GitHub would not make this one write."""
 
 
@@ -96,7 +96,7 @@ def handle_errors(reply: Json, written_id: str | None) -> bool:
         for step in path[:-1]:
             parent = parent and parent[step]
         if not parent:
-            raise TooHeavy(f"GitHub reported an error: {message}")
+            raise RequestTooLarge(f"GitHub reported an error: {message}")
         parent[path[-1]] = Unreadable(message)
     return bool(unreadable)
 
@@ -126,5 +126,5 @@ def _issue_at_fault(error: Json, written_id: str | None) -> list[Any] | None:
     if issue and kind != "RESOURCE_LIMITS_EXCEEDED":
         return path[: len(issue[0].split("/"))]
     if written_id:
-        raise Refused(f"GitHub reported an error: {message}")
-    raise TooHeavy(f"GitHub reported an error: {message}")
+        raise WriteRefused(f"GitHub reported an error: {message}")
+    raise RequestTooLarge(f"GitHub reported an error: {message}")

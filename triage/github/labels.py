@@ -14,7 +14,7 @@ from triage.project.stored_dates import StoredDates
 
 class LabelStore:
     def __init__(self, transport: Transport, project: Project, stored_dates: StoredDates) -> None:
-        """`bookmark` goes into the mark's description, if that label has to be created."""
+        """`stored_dates` go into the mark's description, if that label has to be created."""
         self._transport = transport
         self._project = project
         self._bookmark = stored_dates
@@ -23,23 +23,22 @@ class LabelStore:
         self._refusal: StopRun | None = None
 
     def ids(self, names: Sequence[str]) -> list[str]:
+        """Returns the labels' node ids, and creates those that are missing."""
         return [self._ids.get(name.casefold()) or self._create(name) for name in names]
 
     def _description(self, name: str, stored_dates: StoredDates) -> str:
         labels, known = self._project.labels, self._project.mark_label
-        description = labels.look(name)[1]
-        return (
-            stored_dates.written_into(known.description if known else description)
-            if labels.is_mark(name)
-            else description
-        )
+        description = labels.style(name).description
+        if not labels.is_mark(name):
+            return description
+        return stored_dates.written_into(known.description if known else description)
 
     def _create(self, name: str) -> str:
         if self._refusal:
             raise self._refusal
         wanted = {
             "name": name,
-            "color": self._project.labels.look(name)[0],
+            "color": self._project.labels.style(name).colour,
             "description": self._description(name, self._bookmark),
         }
         try:
@@ -57,7 +56,7 @@ class LabelStore:
         return self._ids[name.casefold()]
 
     def archived(self) -> frozenset[str]:
-        """Only the REST API shows this, so it is asked only once something has gone wrong."""
+        """Lists the archived labels. Only the REST API shows them, so a run asks only after a fault."""
         names: set[str] = set()
         for page in count(1):
             labels = self._transport.get(self._path, per_page=100, page=page) or []
@@ -66,7 +65,7 @@ class LabelStore:
                 break
         return frozenset(names)
 
-    def blame_archived(self, names: Sequence[str], removed: tuple[str, ...] = ()) -> None:
+    def raise_if_archived(self, names: Sequence[str], removed: tuple[str, ...] = ()) -> None:
         """Raises if that is why these labels could not be added."""
         if names and (archived := self.archived()).intersection(names):
             self._raise_archived(archived, removed)
@@ -78,8 +77,8 @@ class LabelStore:
             )
         raise LabelsArchived(names, removed)
 
-    def keep_start(self) -> None:
-        """Creates the mark, whose age is the start. Where that would mislead, it describes the date."""
+    def save_start_date(self) -> None:
+        """Creates the mark, whose age gives the start. Where its age would mislead, describes the date."""
         self.ids([self._project.labels.mark])
         if self._project.mark_label and self._bookmark != self._project.stored_dates:
             self._describe(self._bookmark)

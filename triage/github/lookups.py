@@ -5,8 +5,8 @@ from datetime import timedelta
 from urllib.parse import quote
 
 from triage.github import parse
-from triage.github.faults import Json, TooHeavy, Unreadable
-from triage.github.opening import Opening
+from triage.github.faults import Json, RequestTooLarge, Unreadable
+from triage.github.first_read import FirstRead
 from triage.github.transport import Transport
 from triage.model.clock import Clock
 from triage.model.errors import RetryNextRun
@@ -22,13 +22,13 @@ USE_COUNTED_OVER = timedelta(days=365)
 
 class Lookups:
     def __init__(
-        self, transport: Transport, opening: Opening, clock: Clock, warn: Callable[[str], None]
+        self, transport: Transport, first_read: FirstRead, clock: Clock, warn: Callable[[str], None]
     ) -> None:
         self.transport = transport
-        self.repository = opening.repository
-        self.first_page = opening.first_page
+        self.repository = first_read.repository
+        self.first_page = first_read.first_page
         self.unreadable: dict[int, str] = {}  # issues that GitHub reports an error on
-        self._read_ahead = dict(opening.issues)
+        self._read_ahead = dict(first_read.issues)
         self._path = f"/repos/{self.repository.name}"
         self._clock = clock
         self._warn = warn
@@ -39,20 +39,23 @@ class Lookups:
         self._teams: dict[str, list[str] | None] = {}
 
     def _is_here(self, node: Json | None) -> bool:
-        """A transferred issue may still answer to its old number."""
+        """Returns whether it is in this repository. A transferred issue may answer to its old number."""
         return bool(node and node.get("repository") == {"id": self.repository.id})
 
     def _in_batches(
         self, document: str, **lists: tuple[Sequence[int], int]
     ) -> Iterator[tuple[dict[str, Sequence[int]], Json]]:
-        """Each list comes with the most of it that one request takes. Heavy batches shrink."""
+        """Asks about lists of issues, a batch at a time, and yields each batch with its reply.
+
+        Each list comes with the most of it that one request takes. A batch that is too heavy shrinks.
+        """
         left = {name: numbers for name, (numbers, _) in lists.items()}
         sizes = {name: size for name, (_, size) in lists.items()}
         while any(left.values()):
             batch = {name: numbers[: sizes[name]] for name, numbers in left.items()}
             try:
                 found = self.transport.query(document, **batch)["repository"]
-            except TooHeavy:
+            except RequestTooLarge:
                 if max(map(len, batch.values())) <= 5:
                     raise
                 sizes = {name: max(1, len(numbers) // 4) for name, numbers in batch.items()}
@@ -89,28 +92,20 @@ class Lookups:
         self.look_up(numbers, ())
         return {number: self._fixes[number] for number in numbers if self._fixes[number]}
 
-    def commits(
-        self, paths: Sequence[str], newest: int, soon: Sequence[str] = ()
-    ) -> Mapping[str, Sequence[Commit]]:
-        if (
-            not self._commits_failed
-            and self.repository.head
-            and any(path not in self._commits for path in paths)
-        ):
-            batch = [path for path in dict.fromkeys([*paths, *soon]) if path not in self._commits][
-                :PATHS_BATCH
-            ]
+    def commits(self, paths: Sequence[str], newest: int) -> Mapping[str, Sequence[Commit]]:
+        wanted = [path for path in dict.fromkeys(paths) if path not in self._commits]
+        while wanted and self.repository.head and not self._commits_failed:
+            batch, wanted = wanted[:PATHS_BATCH], wanted[PATHS_BATCH:]
             try:
                 found = self.transport.query("Commits", path=[path or None for path in batch], first=newest)
             except RetryNextRun as error:
                 self._commits_failed = True  # on a huge repository it may always time out
                 self._warn(f"The commit history could not be read, so owners are chosen without it. {error}")
-                return {}
+                break
             for place, path in enumerate(batch):
-                self._commits[path] = [
-                    *map(parse.commit, parse.nodes(found["repository"]["head"][f"path_{place}"]))
-                ]
-        return self._commits
+                history = found["repository"]["head"][f"path_{place}"]
+                self._commits[path] = [parse.commit(node) for node in parse.nodes(history)]
+        return {} if self._commits_failed else self._commits
 
     def tree(self) -> tuple[list[str], bool]:
         if not self.repository.head:
@@ -135,10 +130,12 @@ class Lookups:
         return {name: found[f"label_{place}"]["totalCount"] for place, name in enumerate(names)}
 
     def assignable(self, logins: Sequence[str]) -> list[str]:
-        batches = (logins[at : at + LOGINS_BATCH] for at in range(0, len(logins), LOGINS_BATCH))
-        return [
-            login for b in batches for login in self._people(self.transport.query("Assignable", login=b), b)
-        ]
+        """Returns those of the people who can be assigned, as GitHub spells them."""
+        found: list[str] = []
+        for start in range(0, len(logins), LOGINS_BATCH):
+            batch = logins[start : start + LOGINS_BATCH]
+            found += self._people(self.transport.query("Assignable", login=batch), batch)
+        return found
 
     def _people(self, reply: Json, logins: Sequence[str]) -> dict[str, Assignable]:
         people = {}

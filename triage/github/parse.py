@@ -160,12 +160,12 @@ def _listed_fields(node: Json) -> Json:
     }
 
 
-def listing(node: Json) -> ListedIssue:
+def listed_issue(node: Json) -> ListedIssue:
     """Returns the issue in a node that the fragment `Lean` selected."""
     return ListedIssue(**_listed_fields(node))
 
 
-def snapshot(node: Json) -> FullIssue:
+def full_issue(node: Json) -> FullIssue:
     """Returns the issue in a node that the fragment `Whole` selected."""
     posts = (node, *nodes(node["timelineItems"]))
     insiders = (_login(post["author"]) for post in posts if is_insider(post.get("authorAssociation")))
@@ -191,7 +191,7 @@ def page(repository: Json) -> IssuePage:
     """Returns the page of issues that a repository's node holds."""
     found = nodes(repository["page"])
     return IssuePage(
-        listings=[listing(node) for node in found],
+        listings=[listed_issue(node) for node in found],
         newest=time(found[0]["updatedAt"]) if found else None,
         cursor=next_cursor(repository["page"]),
         total=repository["total"]["totalCount"],

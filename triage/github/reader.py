@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from triage.github import parse
 from triage.github.faults import Json, Unreadable
@@ -23,6 +23,8 @@ SEARCHED_PAGES = 10  # GitHub gives no more than a thousand results
 
 
 class GitHub(Lookups):
+    """The `Tracker` for a repository on GitHub."""
+
     def now(self, issue: Issue | None = None) -> datetime:
         return self._clock.now()
 
@@ -30,12 +32,12 @@ class GitHub(Lookups):
         return self.transport.points_left > reserve
 
     def page(self, since: datetime | None, after: str | None) -> IssuePage:
-        """The most recently updated first."""
+        """Returns a page of issues, the most recently updated first."""
         found = self.transport.query("List", first=100, since=since and since.isoformat(), after=after)
         return parse.page(found["repository"])
 
-    def open_issues(self, most_discussed: bool, after: str | None) -> IssuePage:
-        by = "COMMENTS" if most_discussed else "UPDATED_AT"
+    def open_issues(self, by: Literal["UPDATED_AT", "COMMENTS"], after: str | None = None) -> IssuePage:
+        """Returns a page of open issues, the most recently updated or the most discussed first."""
         return parse.page(self.transport.query("OpenIssues", first=100, by=by, after=after)["repository"])
 
     def survey(self, since: datetime) -> list[IssueSummary]:
@@ -78,7 +80,7 @@ class GitHub(Lookups):
         return [parse.summary(node) for node in found if node]
 
     def search(self, title: str) -> list[ListedIssue]:
-        """By a title's words, and by its meaning where that is offered. No word can be a qualifier."""
+        """Searches by a title's words, and by its meaning where that is offered. No word is a qualifier."""
         words = list(dict.fromkeys(word[:30] for word in re.findall(r"[^\W_]{2,}", visible(title).lower())))
         if not words:
             return []
@@ -93,7 +95,7 @@ class GitHub(Lookups):
         found = self.transport.try_query("Search", **variables, byMeaning=True)
         found = found or self.transport.query("Search", **variables, byMeaning=False)
         return [
-            parse.listing(n)
+            parse.listed_issue(n)
             for key in ("search", "byMeaning")
             for n in parse.nodes(found.get(key))
             if self._is_here(n)
@@ -114,10 +116,11 @@ class GitHub(Lookups):
                 if node := found[f"number_{place}"]:
                     yield number, is_insider(node["authorAssociation"]), parse.comments(node["comments"])
 
-    def read_beside(self, issue: Issue, numbers: Sequence[int]) -> Mapping[int, FullIssue]:
-        return self.read(numbers)
+    def read_suspects(self, wanted: Mapping[Issue, Sequence[int]]) -> dict[Issue, list[FullIssue]]:
+        found = self.read(list(dict.fromkeys(number for numbers in wanted.values() for number in numbers)))
+        return {issue: [found[n] for n in numbers if n in found] for issue, numbers in wanted.items()}
 
-    def refresh(self, issue: Issue, original: int | None, logins: Sequence[str]) -> RereadIssue:
+    def reread(self, issue: Issue, original: int | None, logins: Sequence[str]) -> RereadIssue:
         numbers = [issue.number, *([original] if original else [])]
         reply = self.transport.query("Read", number=numbers, login=logins)
         found = reply["repository"]
@@ -130,6 +133,7 @@ class GitHub(Lookups):
         return RereadIssue(snapshot, other, people | self._people(reply, logins))
 
     def _snapshot(self, node: Json | None, number: int) -> FullIssue | None:
+        """Reads the rest of a long timeline, and parses the issue. None if it is gone or unreadable."""
         self.unreadable.pop(number, None)
         whole = node
         while node and (after := parse.next_cursor(node["timelineItems"])):
@@ -138,4 +142,4 @@ class GitHub(Lookups):
                 whole["timelineItems"]["nodes"] += node["timelineItems"]["nodes"]
         if isinstance(node, Unreadable):
             self.unreadable[number] = f"GitHub cannot show it: {node.message}"
-        return parse.snapshot(whole) if node and whole and self._is_here(whole) else None
+        return parse.full_issue(whole) if node and whole and self._is_here(whole) else None

@@ -9,8 +9,8 @@ from triage.github.faults import (
     PERMISSIONS,
     Json,
     RateLimited,
+    RequestTooLarge,
     SchemaTooOld,
-    TooHeavy,
     handle_errors,
     is_rate_limit,
     message_of,
@@ -69,7 +69,7 @@ class Transport:
                 if has_unreadable:
                     data, _ = self._graphql(document, self._repository | variables)
                 return data
-            except TooHeavy:
+            except RequestTooLarge:
                 if "first" in variables:
                     self._page_sizes[document] = max(1, variables["first"] // 2)
                 raise
@@ -147,7 +147,7 @@ class Transport:
             self._versions[name] = older
             return self._graphql(name, variables, written_id)  # nothing ran, so even a write is safe to send
         if not reply.get("data"):
-            raise TooHeavy("GitHub's reply held no data.")
+            raise RequestTooLarge("GitHub's reply held no data.")
         return reply["data"], has_unreadable
 
     def _send(
@@ -159,7 +159,7 @@ class Transport:
         try:
             status, headers, text = self._requester.requestJson(verb, url, parameters, input=body)
         except requests.ReadTimeout:
-            raise TooHeavy("GitHub did not answer in time.") from None
+            raise RequestTooLarge("GitHub did not answer in time.") from None
         except requests.RequestException as error:
             raise RetryRequest(f"Could not reach GitHub ({type(error).__name__}).") from None
         except RuntimeError as error:  # a redirect that PyGithub will not follow
@@ -175,7 +175,7 @@ class Transport:
         if status == 401:
             raise StopRun("GitHub rejected the token (401). Check `github-token`, or GITHUB_TOKEN.")
         if status in (502, 504):  # how GitHub reports a query that ran out of time
-            raise TooHeavy(f"GitHub answered {status}.")
+            raise RequestTooLarge(f"GitHub answered {status}.")
         if status >= 500:
             raise RetryRequest(f"GitHub answered {status}.")
         if 300 <= status < 400:

@@ -35,7 +35,10 @@ class Deadline:
         return not self.interrupted and self.elapsed < self.seconds * share
 
     def stop_on_signals(self) -> None:
-        """As a container's process 1, Python has no default handlers. A second Ctrl-C is not caught."""
+        """Makes SIGTERM and the first Ctrl-C end the run in good order.
+
+        As a container's process 1, Python has no default handlers.
+        """
 
         def interrupt(number: int, frame: object) -> None:
             self.interrupted = True
@@ -45,7 +48,7 @@ class Deadline:
         signal.signal(signal.SIGTERM, interrupt)
 
     def wait(self, seconds: float) -> bool:
-        """Sleep, unless that would pass the deadline. Says whether the whole wait was made."""
+        """Sleeps, unless that would pass the deadline. Returns whether the whole wait was made."""
         while 0 < seconds < self.left:
             self.clock.sleep(min(seconds, 1.0))  # short steps, so that a signal is noticed
             seconds -= 1.0

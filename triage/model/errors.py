@@ -17,6 +17,10 @@ class StopRun(TriageError):
     """No further issue can succeed: bad credentials, spent credit, a retired model."""
 
 
+class PauseRun(StopRun):
+    """The run is out of time or of requests. Nothing has failed, and the next run goes on from here."""
+
+
 class RetryNextRun(TriageError):
     """A passing fault. Leave the issue unmarked for the next sweep, and turn the run red."""
 

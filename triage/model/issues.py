@@ -1,4 +1,4 @@
-"""The nouns that flow through a run: Issue -> Evidence -> Assessment -> Plan -> Applied."""
+"""Issues, comments and commits, and the types and priorities that an issue can get."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Issue:
         return self.created_at, self.number
 
     def as_of(self, time: datetime) -> Issue:
-        """Hide a close, with its link and its fix, that had not happened by `time`."""
+        """Returns the issue without a close, its link and its fix, if that had not happened by `time`."""
         if self.closed_at is not None and self.closed_at <= time:
             return self
         return replace(self, closed_at=None, duplicate_of=None, fixed=False)
@@ -63,5 +63,5 @@ class Commit:
 
     @property
     def is_sweeping(self) -> bool:
-        """It changes so many files that it shows no knowledge of any one."""
+        """Whether it changes so many files that it shows no knowledge of any one."""
         return self.changed > 50

@@ -8,7 +8,7 @@ def is_app(login: str) -> bool:
 
 
 def looks_automated(login: str) -> bool:
-    """`gh` writes an app as `app/name`, or drops its "[bot]"."""
+    """Returns whether a login looks like automation. `gh` writes apps as `app/name`, or without "[bot]"."""
     login = login.casefold()
     return (
         login == "github-actions" or login.startswith("app/") or login.endswith(("[bot]", "-bot", "-robot"))
@@ -16,5 +16,5 @@ def looks_automated(login: str) -> bool:
 
 
 def is_insider(association: object) -> bool:
-    """It hides private members, and counts mere readers."""
+    """Returns whether GitHub shows them as an insider. It hides private members and counts readers."""
     return str(association).strip().lower() in _INSIDE

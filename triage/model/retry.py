@@ -18,7 +18,7 @@ def retry_after(headers: Mapping[str, object]) -> float | None:
 
 
 def retried(attempt: Callable[[], T], deadline: Deadline, attempts: int, first_pause: float = 1) -> T:
-    """Pauses double, unless the fault says how long to wait. The last fault is raised as it is."""
+    """Calls `attempt` until it raises no `RetryRequest`. Pauses double, unless the fault says how long."""
 
     def pause(state: RetryCallState) -> float:
         after: float | None = getattr(state.outcome and state.outcome.exception(), "after", None)

@@ -123,7 +123,6 @@ class Settings(BaseModel):
     run_url: str | None = None
     workflow: str | None = None  # its path in the repository
     digest: bool = False
-    batch: bool | None = None  # unset, a backlog uses Message Batches and a backtest does not
 
     github_token: Secret | None = None
     github_api_url: Url = "https://api.github.com"
@@ -159,7 +158,7 @@ class Settings(BaseModel):
 
     @classmethod
     def load(cls, given: Mapping[str, object], environment: Mapping[str, str]) -> Self:
-        """An empty value counts as unset, which is how the runner passes a missing secret."""
+        """Validates the settings. An empty value counts as unset, as the runner passes a missing secret."""
         try:
             return cls.model_validate(_merged(given, environment))
         except ValidationError as error:
@@ -175,7 +174,7 @@ class Settings(BaseModel):
         return now - self.since if isinstance(self.since, timedelta) else self.since
 
     def require_model_access(self) -> None:
-        """Missing credentials are an error, never a silent switch to the local judge."""
+        """Raises if credentials are missing, so that a run never switches to the local judge silently."""
 
         def need(name: str, what: str) -> FixInput:
             return FixInput(f"{what} Set the `{name.replace('_', '-')}` input, or {ENVIRONMENT[name][0]}.")
@@ -200,11 +199,14 @@ class Settings(BaseModel):
 
 
 def _merged(given: Mapping[str, object], environment: Mapping[str, str]) -> dict[str, str]:
-    pairs = [
-        (name, environment.get(variable)) for name, all_ in ENVIRONMENT.items() for variable in all_[::-1]
-    ]
-    texts = ((name, str(value).strip()) for name, value in [*pairs, *given.items()] if value is not None)
-    return {name: text for name, text in texts if text}
+    """Returns each setting's first value that is not empty: the given one, or else a variable's."""
+    values = {}
+    for name in dict.fromkeys([*ENVIRONMENT, *given]):
+        options = [given.get(name), *map(environment.get, ENVIRONMENT.get(name, ()))]
+        texts = [str(option).strip() for option in options if option is not None]
+        if text := next(filter(None, texts), None):
+            values[name] = text
+    return values
 
 
 class Secrets:

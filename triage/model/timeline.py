@@ -1,4 +1,4 @@
-"""What a tracker says about a repository and an issue at one moment."""
+"""What a tracker says about an issue at one moment, from a summary to its whole timeline."""
 
 from __future__ import annotations
 
@@ -38,9 +38,8 @@ class TimelineEvent:
     kind: EventKind
     at: datetime
     actor: str  # an app's login ends in "[bot]"; a deleted account is ""
-    subject: str = (
-        ""  # the label, type, priority, assignee or comment; or the title of an issue merged into it
-    )
+    # The label, type, priority, assignee or comment; or the title of an issue that was merged into it.
+    subject: str = ""
     id: str = ""
     hidden: bool = False  # a comment that a maintainer has minimised
 
@@ -68,6 +67,9 @@ class ListedIssue:
     @property
     def is_open(self) -> bool:
         return self.closed_at is None
+
+    def has_label(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.labels)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +15,11 @@ class Usage:
     cost: float | None = 0.0  # US dollars; None when a model's price is unknown
 
     def __add__(self, other: Usage) -> Usage:
-        pairs = ((getattr(self, name), getattr(other, name)) for name in self.__slots__)
-        sums: list[Any] = [None if None in pair else sum(pair) for pair in pairs]
-        return Usage(*sums)
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            cache_write_tokens=self.cache_write_tokens + other.cache_write_tokens,
+            cache_read_tokens=self.cache_read_tokens + other.cache_read_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )

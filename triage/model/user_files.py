@@ -18,7 +18,7 @@ _QUOTED_BY_GIT = re.compile(r'"(?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+"')
 
 
 def lowered(value: Any) -> Any:
-    """For a validator: anything but text passes on, to be rejected by its own rule."""
+    """Strips text and puts it in lower case. Anything else is left for its validator to reject."""
     return value.strip().lower() if isinstance(value, str) else value
 
 
@@ -57,8 +57,14 @@ def listed_path(line: str) -> str:
     return line.strip('"').replace("\\", "/").removeprefix("./")
 
 
+def require_writable(path: Path | None) -> None:
+    """Refuses an output file that could not be written, before any work is spent on it."""
+    if path and (path.is_dir() or not os.access(path.parent, os.W_OK)):
+        raise FixInput(f"Cannot write {path}. Name a file in a folder that exists.")
+
+
 def write_whole(path: Path, data: bytes) -> None:
-    """If the write fails, whatever was at `path` stays as it was."""
+    """Writes a file so that, if the write fails, whatever was at `path` stays as it was."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".triage-{os.urandom(8).hex()}.tmp"
     try:

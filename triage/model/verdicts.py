@@ -32,7 +32,7 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What a judge thinks. Nothing in it is trusted until the policy has checked it."""
+    """What a judge thinks. Nothing in it is trusted until the rules have checked it."""
 
     type: IssueType
     priority: Priority
@@ -60,7 +60,7 @@ class SecondOpinion:
 
     @property
     def chance(self) -> float:
-        """That the new issue belongs under the original."""
+        """How likely it is that the new issue belongs under the original."""
         return self.confidence if self.relation in ("same", "covered") else 0.0
 
 

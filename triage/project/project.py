@@ -28,7 +28,7 @@ class Project:
         return CodeOwners(self.repository.codeowners)
 
     @cached_property
-    def form_stamps(self) -> frozenset[tuple[str, str]]:
+    def form_events(self) -> frozenset[tuple[str, str]]:
         """What the forms put on a new issue: the kind of event, and its subject, case-folded."""
         stamps = []
         for form in self.repository.forms:

@@ -19,6 +19,8 @@ def labels_in(file: TrackerFile) -> tuple[Label, ...]:
 
 
 class Replay:
+    """The `Tracker` for a file. The `replayed` issues are shown as they arrived."""
+
     def __init__(self, file: TrackerFile, tree: Sequence[str], replayed: Collection[int]) -> None:
         self.unreadable: dict[int, str] = {}
         self._file = file
@@ -43,31 +45,40 @@ class Replay:
         return []  # a file starts a day before its newest issue
 
     def read(self, numbers: Sequence[int]) -> dict[int, FullIssue]:
-        issues = (self._issues[number] for number in numbers if number in self._issues)
+        found = {}
+        for issue in self._known(numbers):
+            if issue.number in self._replayed:
+                found[issue.number] = self._snapshot(issue.as_it_arrived(), until=issue.created_at)
+            else:
+                found[issue.number] = self._snapshot(issue, until=None)
+        return found
+
+    def read_suspects(self, wanted: Mapping[Issue, Sequence[int]]) -> dict[Issue, list[FullIssue]]:
         return {
-            i.number: self._snapshot(i.as_it_arrived(), i.created_at)
-            if i.number in self._replayed
-            else self._snapshot(i, None)
-            for i in issues
+            issue: [self._as_seen_by(issue, other) for other in self._known(numbers)]
+            for issue, numbers in wanted.items()
         }
 
-    def read_beside(self, issue: Issue, numbers: Sequence[int]) -> dict[int, FullIssue]:
-        until = issue.created_at if issue.number in self._replayed else None
-        others = (self._issues[number] for number in numbers if number in self._issues)
-        return {
-            other.number: self._snapshot(other.as_of(until) if until else other, until) for other in others
-        }
-
-    def refresh(self, issue: Issue, original: int | None, logins: Sequence[str]) -> RereadIssue:
+    def reread(self, issue: Issue, original: int | None, logins: Sequence[str]) -> RereadIssue:
+        other = self._issues.get(original) if original else None
         return RereadIssue(
-            self.read([issue.number])[issue.number],
-            self.read_beside(issue, [original]).get(original) if original else None,
-            dict.fromkeys(logins, Assignable()),  # a file does not say who can be assigned, or what they hold
+            snapshot=self.read([issue.number])[issue.number],
+            original=self._as_seen_by(issue, other) if other else None,
+            people=dict.fromkeys(logins, Assignable()),  # a file does not say who can be assigned
         )
 
+    def _known(self, numbers: Sequence[int]) -> list[Issue]:
+        return [self._issues[number] for number in numbers if number in self._issues]
+
+    def _as_seen_by(self, issue: Issue, other: Issue) -> FullIssue:
+        """Returns another issue as it stood when a replayed one arrived."""
+        if issue.number in self._replayed:
+            return self._snapshot(other.as_of(issue.created_at), until=issue.created_at)
+        return self._snapshot(other, until=None)
+
     def _snapshot(self, issue: Issue, until: datetime | None) -> FullIssue:
-        """With the comments and merges from before `until`. Comments may be dated to the minute."""
-        cut = until and until.replace(second=0, microsecond=0)
+        """Returns the issue with its comments and merges from before `until`."""
+        cut = until and until.replace(second=0, microsecond=0)  # comments may be dated to the minute
         comments = () if until == issue.created_at else self._file.comments.get(issue.number, ())
         comments = tuple(comment for comment in comments if not cut or comment.created_at < cut)
         events = [TimelineEvent("commented", c.created_at, c.author, c.body) for c in comments]
@@ -77,6 +88,8 @@ class Replay:
             if copy.closed_at and (not until or copy.closed_at < until)
         ]
         insiders = {comment.author for comment in comments if comment.by_maintainer}
+        if issue.number in self._file.by_maintainers:
+            insiders.add(issue.author)
         return FullIssue(
             issue.as_it_arrived(),
             issue.labels,
@@ -85,9 +98,7 @@ class Replay:
             duplicate_of=issue.duplicate_of,
             fixed=issue.fixed,
             events=tuple(sorted(events, key=lambda event: event.at)),
-            insiders=frozenset(
-                insiders | ({issue.author} if issue.number in self._file.by_maintainers else set())
-            ),
+            insiders=frozenset(insiders),
         )
 
     def tree(self) -> tuple[Sequence[str], bool]:
@@ -96,9 +107,7 @@ class Replay:
     def fixes(self, numbers: Sequence[int]) -> dict[int, tuple[str, ...]]:
         return {number: self._file.fixes[number] for number in numbers if number in self._file.fixes}
 
-    def commits(
-        self, paths: Sequence[str], newest: int, soon: Sequence[str] = ()
-    ) -> Mapping[str, Sequence[Commit]]:
+    def commits(self, paths: Sequence[str], newest: int) -> Mapping[str, Sequence[Commit]]:
         return {}
 
     def is_maintainer(self, login: str) -> None:

@@ -1,4 +1,4 @@
-"""What is worth interrupting a team for: a p0, a possible one, and a burst of reports of one problem."""
+"""Decides whether an issue is worth interrupting a team for: a p0, or a possible one."""
 
 import re
 from datetime import datetime, timedelta
@@ -20,11 +20,14 @@ _PRODUCTION = re.compile(r"\b(production|prod|outage)\b", re.IGNORECASE)
 def alert_for(
     facts: DecisionInput, assessment: Assessment, priority: Priority | None, original: History | None
 ) -> Alert | None:
-    """`priority` is as it will stand, and `original` is the open issue that this one seems to repeat."""
+    """Returns the alert that this triage raises, if any.
+
+    `priority` is as it will stand, and `original` is the open issue that this one seems to repeat.
+    """
     history, verdict = facts.history, assessment.verdict
     if facts.state not in (State.NEW, State.UPDATED) or (history.marked and history.priority == "p0"):
         return None
-    words = _added_words(history) if history.marked else reporters_words(assessment.report)
+    words = _added_words(history) if history.marked else reporters_words(assessment.text)
     is_news = [is_quoted(quote, words, SHORT_QUOTE) for quote in (verdict.p0_quotes if verdict else ())]
     alert: Alert | None = None
     if priority == "p0" and (not history.marked or history.priority or any(is_news)):
@@ -35,16 +38,16 @@ def alert_for(
         and verdict.priority <= "p1"
         and Actor.MAINTAINER not in history.prioritised_by
     ):
-        in_full = judged_priority(history, verdict, "bug", assessment.report) == "p0"
+        in_full = judged_priority(history, verdict, "bug", assessment.text) == "p0"
         if in_full and any(is_news) and not history.project.config.priority:
             alert = "p0"
         elif is_news[0]:
             alert = "possible-p0"
-    return None if alert and original and was_told(alert, original, history.issue.created_at) else alert
+    return None if alert and original and was_alerted(alert, original, history.issue.created_at) else alert
 
 
-def was_told(alert: Alert, earlier: History, now: datetime) -> bool:
-    """Whether an earlier report of the same problem raised this alert. Further copies are a burst.
+def was_alerted(alert: Alert, earlier: History, now: datetime) -> bool:
+    """Returns whether an earlier report of the same problem raised this alert.
 
     An alert without a label leaves no trace, so one is assumed where that report, too, speaks of production.
     """
@@ -61,7 +64,7 @@ def was_told(alert: Alert, earlier: History, now: datetime) -> bool:
 
 
 def _added_words(history: History) -> list[str]:
-    """What the last look had read has had its alert."""
+    """Returns the text added since the last triage. Only that can raise a new alert."""
     later = history.comments_by(Actor.REPORTER, after=history.marks[-1])
     read = set(clean(history.body_at_last_look).split("\n"))
     edited = "\n".join(line for line in clean(history.issue.body).split("\n") if line not in read)

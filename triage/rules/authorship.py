@@ -31,7 +31,10 @@ PEOPLE = (Actor.MAINTAINER, Actor.REPORTER, Actor.OTHER_PERSON)
 
 
 class Authorship:
-    """`maintainers` holds those of the people on this issue who were looked up and have write access."""
+    """Says who made each change on an issue.
+
+    `maintainers` holds those of the people on it who were looked up and have write access.
+    """
 
     def __init__(
         self, listing: ListedIssue, project: Project, maintainers: frozenset[str] = frozenset()
@@ -80,7 +83,7 @@ class Authorship:
 
     def _is_form_stamp(self, event: TimelineEvent) -> bool:
         return (
-            (event.kind, event.subject.casefold()) in self.project.form_stamps
+            (event.kind, event.subject.casefold()) in self.project.form_events
             and event.actor == self.issue.author
             and event.at - self.issue.created_at <= AT_CREATION
         )
@@ -107,11 +110,13 @@ class Authorship:
         return ours
 
     def _could_have_made(self, run: list[TimelineEvent]) -> list[TimelineEvent]:
-        """A run adds one type, one priority and one assignee at most, so only the last of each can be its."""
+        """Returns the events that a run could have made. It adds one type, priority and assignee at most."""
         labels, config = self.project.labels, self.project.config
         kinds = {"assigned", "closed", "marked_duplicate"}
-        kinds |= {"typed", "untyped"} if config.native_types else set()
-        kinds |= {"prioritised"} if config.native_priority else set()
+        if config.native_types:
+            kinds |= {"typed", "untyped"}
+        if config.native_priority:
+            kinds.add("prioritised")
         made: dict[object, TimelineEvent] = {}
         for event in run:
             name = event.subject
@@ -135,7 +140,7 @@ class Authorship:
 
     @property
     def closed_by_us(self) -> bool:
-        """Our close still stands."""
+        """Whether the action closed it, and that close still stands."""
         return self.we_closed_at is not None and not self._listing.is_open and not self.reopened
 
     def as_people_left_it(self) -> Issue:
@@ -151,8 +156,9 @@ class Authorship:
             return not (labels.is_mark(name) or actor is Actor.THE_ACTION or (actor is None and self.marked))
 
         theirs = [name for name in listing.labels if counts("labeled", name)]
-        if (native := listing.native_type) and counts("typed", native):
-            theirs += [] if native.casefold() in map(str.casefold, theirs) else [native]
+        native = listing.native_type
+        if native and counts("typed", native) and native.casefold() not in map(str.casefold, theirs):
+            theirs.append(native)
         # A link of ours can outlive our close, when a person reopens the issue and closes it as fixed.
         links = self.events("marked_duplicate")
         ours = self.closed_by_us or (

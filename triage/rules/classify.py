@@ -1,12 +1,14 @@
-"""One type and one priority.
+"""Chooses one type and one priority.
 
 What a person or other automation set stays, and what was removed is not put back. A form's guess gives way to
 a sure verdict, and so does the action's own work on a second look.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from triage.model.issues import IssueType, Priority
+from triage.model.timeline import EventKind
 from triage.model.verdicts import IssueText, Verdict
 from triage.rules.authorship import Actor
 from triage.rules.history import History
@@ -17,16 +19,20 @@ _NOT_P0 = (
     "Not p0: that takes a sure verdict on a bug, and quotes that show production impact, "
     "a regression and a reproducer."
 )
+_REPLACING = {
+    Actor.FORM: "Replaces the type that the reporter's form applied.",
+    Actor.THE_ACTION: "Revised, since the reporter added to the issue.",
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Choice:
-    """What to do about the type, or the priority."""
+    """What to do about the type, or about the priority."""
 
     rests_on_verdict: bool = False
     add: str | None = None
     remove: tuple[str, ...] = ()
-    native: str | None = None  # "" clears it
+    native: str | None = None  # the value for GitHub's own field; "" clears it
     needs_person: bool = False
     reason: str = ""
 
@@ -36,107 +42,157 @@ def is_sure(history: History, verdict: Verdict) -> bool:
 
 
 def judged_type(history: History, verdict: Verdict) -> IssueType:
+    """Returns the verdict's type, except that only a sure verdict calls something spam."""
     return "question" if verdict.type == "spam" and not is_sure(history, verdict) else verdict.type
 
 
-def judged_priority(
-    history: History, verdict: Verdict, kind: IssueType | None, report: IssueText
-) -> Priority:
+def judged_priority(history: History, verdict: Verdict, kind: IssueType | None, text: IssueText) -> Priority:
+    """Returns the verdict's priority, with p0 only where the evidence holds."""
     if kind == "spam":
         return "p3"
     if verdict.priority != "p0":
         return verdict.priority
-    return (
-        "p0"
-        if is_sure(history, verdict) and kind == "bug" and supports_p0(verdict.p0_quotes, report)
-        else "p1"
-    )
+    if is_sure(history, verdict) and kind == "bug" and supports_p0(verdict.p0_quotes, text):
+        return "p0"
+    return "p1"
 
 
-def choose_type(history: History, verdict: Verdict, second_look: bool) -> tuple[IssueType | None, Choice]:
-    labels, actors, sure = history.project.labels, history.typed_by, is_sure(history, verdict)
-    kind = judged_type(history, verdict)
-    name = labels.name(kind)
-    vetoed = any(map(history.is_veto, history.events("untyped"))) or any(
-        map(history.was_removed, labels.names(kind))
-    )
-    vetoed |= history.marked and _was_corrected(history, "type")
-    guessed = Actor.FORM in actors and not (history.marked or history.author_is_maintainer)
-    if guessed and actors <= {Actor.FORM, Actor.AUTOMATION}:
-        giver, why = Actor.FORM, "Replaces the type that the reporter's form applied."
-    elif second_look and actors == {Actor.THE_ACTION} and not _was_corrected(history, "type"):
-        giver, why = Actor.THE_ACTION, "Revised, since the reporter added to the issue."
-    elif actors:
+def choose_type(history: History, verdict: Verdict, *, second_look: bool) -> tuple[IssueType | None, Choice]:
+    """Returns the type as it will stand, and the change that brings that about."""
+    labels, kind = history.project.labels, judged_type(history, verdict)
+    replaceable = _whose_type_may_change(history, second_look)
+    if history.typed_by and not replaceable:
         return history.type, Choice(reason="The type was already set, and stays as it is.")
-    else:
-        giver, why = None, ""
 
-    def fits(label: str) -> bool:
-        """A finer type that cannot be placed, such as `kind/cleanup`, is contradicted only by spam."""
-        meant = labels.as_type(label) or labels.refines(label)
-        return label == name or meant == kind or (meant is None and kind != "spam")
+    misfits = [name for name in history.type_labels if not _label_fits(history, name, kind)]
+    to_remove = tuple(name for name in misfits if history.set_by("labeled", name) is replaceable)
+    has_label = len(history.type_labels) > len(to_remove)
 
-    wrong = tuple(n for n in history.type_labels if not fits(n) and history.set_by("labeled", n) is giver)
-    staying = [label for label in history.type_labels if label not in wrong]
     native = history.snapshot.native_type
     native_fits = native is not None and labels.native_as_type(native) in (kind, None) and kind != "spam"
-    native_goes = bool(native and not native_fits and history.project.config.native_types)
-    native_goes &= history.set_by("typed", native or "") is giver
-    blocked = not all(map(fits, staying)) or (native and not (native_fits or native_goes or kind == "spam"))
-    if giver and (blocked or not sure or not (wrong or native_goes or (native and kind == "spam"))):
-        agrees = not (wrong or native_goes or blocked)
-        whose = "The form's type" if giver is Actor.FORM else "The type"
-        doubt = "" if agrees or sure else ": the verdict is not sure enough"
-        return (history.type or kind) if agrees else history.type, Choice(
-            True, reason=f"{whose} is kept{doubt}."
-        )
-    if vetoed:
+    native_goes = (
+        native is not None
+        and not native_fits
+        and bool(history.project.config.native_types)
+        and history.set_by("typed", native) is replaceable
+    )
+
+    if replaceable:
+        # Spam is labelled even beside an issue type that has to stay.
+        spam_beside_native = native is not None and kind == "spam"
+        native_blocks = native is not None and not (native_fits or native_goes or spam_beside_native)
+        is_blocked = len(misfits) > len(to_remove) or native_blocks
+        has_work = bool(to_remove) or native_goes
+        if is_blocked or not is_sure(history, verdict) or not (has_work or spam_beside_native):
+            return _keep_type(history, verdict, replaceable, agrees=not (has_work or is_blocked))
+    if _type_was_removed(history, kind):
         return history.type, Choice(reason=f"It looks like {kind}, but a person removed that type.")
-    if kind in labels.ambiguous and not staying:
-        return history.type or kind, Choice(True, needs_person=True, reason=labels.ambiguity(kind))
-    new_native = None if native_fits else labels.native(kind) or ("" if native_goes else None)
-    return kind, Choice(True, None if staying else name, wrong, new_native, reason=why)
+    if kind in labels.ambiguous and not has_label:
+        return history.type or kind, _ask_which_label(history, kind)
+
+    new_native = None if native_fits else labels.native_type(kind)
+    if native_goes and not new_native:
+        new_native = ""
+    return kind, Choice(
+        rests_on_verdict=True,
+        add=None if has_label else labels.name(kind),
+        remove=to_remove,
+        native=new_native,
+        reason=_REPLACING[replaceable] if replaceable else "",
+    )
+
+
+def _whose_type_may_change(history: History, second_look: bool) -> Actor | None:
+    """Returns who set the type, if a sure verdict may replace it."""
+    actors = history.typed_by
+    is_guess = Actor.FORM in actors and not (history.marked or history.author_is_maintainer)
+    if is_guess and actors <= {Actor.FORM, Actor.AUTOMATION}:
+        return Actor.FORM
+    if second_look and actors == {Actor.THE_ACTION} and not _type_was_corrected(history):
+        return Actor.THE_ACTION
+    return None
+
+
+def _label_fits(history: History, label: str, kind: IssueType) -> bool:
+    """Returns whether a type label agrees with a type. Only spam contradicts one such as `kind/cleanup`."""
+    labels = history.project.labels
+    meant = labels.as_type(label) or labels.broad_type(label)
+    return label == labels.name(kind) or meant == kind or (meant is None and kind != "spam")
+
+
+def _keep_type(
+    history: History, verdict: Verdict, set_by: Actor, *, agrees: bool
+) -> tuple[IssueType | None, Choice]:
+    whose = "The form's type" if set_by is Actor.FORM else "The type"
+    doubt = "" if agrees or is_sure(history, verdict) else ": the verdict is not sure enough"
+    kind = history.type
+    if agrees and not kind:
+        kind = judged_type(history, verdict)
+    return kind, Choice(rests_on_verdict=True, reason=f"{whose} is kept{doubt}.")
+
+
+def _type_was_removed(history: History, kind: IssueType) -> bool:
+    return (
+        any(map(history.is_veto, history.events("untyped")))
+        or any(map(history.was_removed, history.project.labels.names(kind)))
+        or (history.marked and _type_was_corrected(history))
+    )
+
+
+def _ask_which_label(history: History, role: str) -> Choice:
+    return Choice(rests_on_verdict=True, needs_person=True, reason=history.project.labels.ambiguity(role))
 
 
 def choose_priority(
-    history: History, verdict: Verdict, level: Priority, second_look: bool
+    history: History, verdict: Verdict, level: Priority, *, second_look: bool
 ) -> tuple[Priority | None, Choice]:
-    labels, actors, standing = history.project.labels, history.prioritised_by, history.priority
-    why = _NOT_P0 if verdict.priority == "p0" and level == "p1" else ""
-    if _was_corrected(history, "priority") and not actors:
+    """Returns the priority as it will stand, and the change that brings that about."""
+    labels, actors, current = history.project.labels, history.prioritised_by, history.priority
+    reason = _NOT_P0 if verdict.priority == "p0" and level == "p1" else ""
+    was_corrected = _was_corrected(history, labels.is_priority, "unprioritised")
+    if was_corrected and not actors:
         return None, Choice(reason="A person removed its priority, so none is added.")
-    guessed = actors == {Actor.FORM} and not history.author_is_maintainer
     if actors:
-        revisable = (guessed or actors == {Actor.THE_ACTION}) and second_look
-        if _was_corrected(history, "priority") or not (revisable or (guessed and not history.marked)):
-            return standing, Choice(reason="The priority was already set, and stays as it is.")
-        rises = standing is None or level < standing
-        if level == standing or not is_sure(history, verdict) or (second_look and not rises):
-            return standing, Choice(True, reason=why or "The priority is kept.")
-        why = why or (
-            "Raised, since the reporter added to the issue." if second_look else "Replaces the form's."
-        )
+        is_guess = actors == {Actor.FORM} and not history.author_is_maintainer
+        if second_look:
+            may_change = is_guess or actors == {Actor.THE_ACTION}
+        else:
+            may_change = is_guess and not history.marked
+        if was_corrected or not may_change:
+            return current, Choice(reason="The priority was already set, and stays as it is.")
+        rises = current is None or level < current
+        if level == current or not is_sure(history, verdict) or (second_look and not rises):
+            return current, Choice(rests_on_verdict=True, reason=reason or "The priority is kept.")
+        if not reason:
+            reason = (
+                "Raised, since the reporter added to the issue." if second_look else "Replaces the form's."
+            )
     if level in labels.ambiguous:
-        return level, Choice(True, needs_person=True, reason=labels.ambiguity(level))
+        return level, _ask_which_label(history, level)
     name = labels.name(level)
-    stale = tuple(label for label in history.priority_labels if label != name)
-    return level, Choice(True, name, stale, labels.native_priority(level), reason=why)
-
-
-def _was_corrected(history: History, family: str) -> bool:
-    labels = history.project.labels
-    belongs = labels.is_type if family == "type" else labels.is_priority
-    removals = [event for event in history.events("unlabeled") if belongs(event.subject)]
-    return any(
-        map(history.is_veto, removals + history.events("untyped" if family == "type" else "unprioritised"))
+    return level, Choice(
+        rests_on_verdict=True,
+        add=name,
+        remove=tuple(label for label in history.priority_labels if label != name),
+        native=labels.native_priority(level),
+        reason=reason,
     )
+
+
+def _type_was_corrected(history: History) -> bool:
+    return _was_corrected(history, history.project.labels.is_type, "untyped")
+
+
+def _was_corrected(history: History, in_family: Callable[[str], bool], field_cleared: EventKind) -> bool:
+    """Returns whether someone else removed a label of this family, or cleared its field."""
+    removals = [event for event in history.events("unlabeled") if in_family(event.subject)]
+    return any(map(history.is_veto, removals + history.events(field_cleared)))
 
 
 def extra_labels(history: History, verdict: Verdict) -> list[str]:
-    """Those that the issue has already count towards the three."""
+    """Returns the allowed labels that the verdict picked. Those on the issue count towards the three."""
     allowed = {name.casefold(): name for name in history.project.labels.extra}
-    picked = dict.fromkeys(
-        filter(None, (allowed.get(name.strip().casefold()) for name in verdict.extra_labels))
-    )
+    keys = dict.fromkeys(name.strip().casefold() for name in verdict.extra_labels)
+    picked = [allowed[key] for key in keys if key in allowed and not history.has(key)]
     room = MAX_EXTRA_LABELS - sum(label.casefold() in allowed for label in history.snapshot.labels)
-    return [name for name in picked if not history.has(name)][: max(room, 0)]
+    return picked[: max(room, 0)]

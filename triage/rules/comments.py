@@ -31,6 +31,7 @@ _OFFER = "If yours is a different problem, reply with `/reopen` and it will be r
 
 
 def write_comment(comment: BotComment, config: Config) -> str:
+    """Returns the comment's text: its markers, and then the config's words."""
     markers = [f"issue-triage-action v1 {comment.kind} {comment.original}"]
     parts = []
     if comment.original:
@@ -56,4 +57,5 @@ def read_marker(text: str) -> BotComment | None:
 
 
 def shown_text(text: str) -> str:
+    """Returns a comment of ours without its markers."""
     return _MARKER.sub("", text, count=1).strip()

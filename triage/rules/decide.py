@@ -1,35 +1,49 @@
-"""Turns an assessment and the freshly read issue into a plan of writes, with its reasons."""
+"""Turns an assessment and the freshly read issue into a list of writes, with their reasons."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from triage.model.issues import Alert, IssueType, Priority
-from triage.project.labels import LOW_CONFIDENCE, NEEDS_TRIAGE
+from triage.project.labels import LOW_CONFIDENCE
 from triage.rules import classify, replies
 from triage.rules.alerts import alert_for
 from triage.rules.assessment import Assessment
 from triage.rules.authorship import Actor
 from triage.rules.classify import Choice
-from triage.rules.comments import BotComment, write_comment
+from triage.rules.comments import write_comment
 from triage.rules.decision_input import DecisionInput
 from triage.rules.duplicates import Resolution, resolve
 from triage.rules.history import History
-from triage.rules.owner import Assignment, assign
+from triage.rules.labelling import label_writes, mark_writes, needs_triage_label
+from triage.rules.owner import OwnerChoice, choose_owner
 from triage.rules.states import State
-from triage.rules.writes import Plan
+from triage.rules.writes import CloseAsDuplicate, PostComment, Reopen, SetPriority, SetType, Write
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Decision:
-    plan: Plan
+    writes: Sequence[Write] = ()  # in order
+    label_if_ignored: str | None = None  # added if GitHub silently drops a label or the assignee
     type: IssueType | None  # as they will stand, whoever set them
     priority: Priority | None
-    reasons: Mapping[str, str] = field(default_factory=dict)
+    reasons: Mapping[str, str] = field(default_factory=dict)  # a sentence for each part
     owners: tuple[str, ...] = ()
     needs_person: bool = False
     resolution: Resolution = field(default_factory=Resolution)
-    comment: BotComment | None = None
     alert: Alert | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Classification:
+    """The type and the priority as they will stand, and how that is brought about."""
+
+    type: IssueType | None
+    priority: Priority | None
+    type_choice: Choice
+    priority_choice: Choice
+    # What the other rules go by, also where no label will show it:
+    effective_type: IssueType | None
+    effective_priority: Priority | None
 
 
 def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
@@ -37,85 +51,116 @@ def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
     if history.closed_by_us and state is not State.LOCKED:
         return _after_our_close(facts, assessment)
     if state in (State.LOCKED, State.CLOSED):
-        kind = history.type or (assessment.verdict.type if assessment.verdict else None)
-        return Decision(Plan(), kind, history.priority, {"skipped": f"Nothing is written: {state.value}."})
+        judged = assessment.verdict.type if assessment.verdict else None
+        reasons = {"skipped": f"Nothing is written: {state.value}."}
+        return Decision(type=history.type or judged, priority=history.priority, reasons=reasons)
     if state is State.ANSWERED and not assessment.verdict:
-        plan = Plan(remove_labels=tuple(map(history.project.labels.spelling, history.answered_labels)))
-        return Decision(plan, history.type, history.priority, {"reply": "The reporter has answered."})
-    return _look(facts, assessment)
+        return Decision(
+            writes=label_writes(history, add=(), remove=history.answered_labels),
+            type=history.type,
+            priority=history.priority,
+            reasons={"reply": "The reporter has answered."},
+        )
+    return _triage(facts, assessment)
 
 
-def _look(facts: DecisionInput, assessment: Assessment) -> Decision:
-    history, verdict, owners = facts.history, assessment.verdict, assessment.owners
-    config, labels = history.project.config, history.project.labels
-    again = facts.state is State.UPDATED
-    sure = verdict is None or classify.is_sure(history, verdict)
+def _triage(facts: DecisionInput, assessment: Assessment) -> Decision:
+    """Decides on an open issue: its first triage, or a second look."""
+    history, config = facts.history, facts.history.project.config
+    second_look = facts.state is State.UPDATED
+    sure = assessment.verdict is None or classify.is_sure(history, assessment.verdict)
 
-    kind, priority, typing, ranking = history.type, history.priority, Choice(), Choice()
-    if verdict and config.type:
-        kind, typing = classify.choose_type(history, verdict, again)
-    judged_kind = classify.judged_type(history, verdict) if verdict else None
-    working_kind = (
-        judged_kind if typing.needs_person else kind or judged_kind
-    )  # it may have no label to show it
-    level = classify.judged_priority(history, verdict, working_kind, assessment.report) if verdict else None
-    if verdict and level and config.priority:
-        priority, ranking = classify.choose_priority(history, verdict, level, again)
-    judged = typing.rests_on_verdict or ranking.rests_on_verdict
+    found = _classify(history, assessment, second_look)
+    typing, ranking = found.type_choice, found.priority_choice
+    resolution = resolve(facts, assessment.comparison, found.effective_type, found.effective_priority)
+    original = _open_original(facts, resolution)
+    comment = replies.compose(facts, assessment, resolution, is_spam=found.effective_type == "spam")
+    reply_labels = replies.labels_of(history, comment)
 
-    resolution = resolve(facts, assessment.comparison, working_kind, priority or level)
-    overruled = history.reopened or history.events("unmarked_duplicate")
-    pointed = resolution.original or (history.pointer and not overruled)
-    original = facts.original if pointed and facts.original and facts.original.snapshot.is_open else None
-    assignment = Assignment()
-    if resolution.close or (again and not sure) or not config.assigns(working_kind, priority or level):
-        owners = None
-    if owners:
-        assignment = assign(history, owners, facts.load, original)
-    stuck = (
-        typing.needs_person
-        or ranking.needs_person
-        or assignment.needs_person
-        or assessment.refusal is not None
-    )
-    needs_person = stuck and not resolution.close
+    gets_owner = config.assigns(found.effective_type, found.effective_priority)
+    owners = assessment.owners if gets_owner and not resolution.close and (sure or not second_look) else None
+    owner = choose_owner(history, owners, facts.load, original) if owners else OwnerChoice()
+    is_stuck = typing.needs_person or ranking.needs_person or owner.needs_person or bool(assessment.refusal)
+    needs_person = is_stuck and not resolution.close
 
     add, remove = [typing.add, ranking.add], [*typing.remove, *ranking.remove]
-    if judged and not sure and not again:
-        add.append(labels.name(LOW_CONFIDENCE))
-    if verdict and working_kind != "spam" and (not history.marked or (again and sure)):
-        add += classify.extra_labels(history, verdict)
-    if (not history.marked or (again and verdict)) and (sure or not judged or resolution.close):
+    is_unsure = not sure and (typing.rests_on_verdict or ranking.rests_on_verdict)
+    if is_unsure and not second_look:
+        add.append(history.project.labels.name(LOW_CONFIDENCE))
+    if (
+        assessment.verdict
+        and found.effective_type != "spam"
+        and (not history.marked or (second_look and sure))
+    ):
+        add += classify.extra_labels(history, assessment.verdict)
+    if (not history.marked or (second_look and assessment.verdict)) and (not is_unsure or resolution.close):
         remove += _settled_flags(history, needs_person)
-    comment = replies.compose(facts, assessment, resolution, spam=working_kind == "spam")
-    asking = replies.labels_of(history, comment)
-    remove += [label for label in history.answered_labels if label not in asking]
-    plan = replace(
-        with_labels(history, [*add, *assignment.labels], remove, assignment.assignee, needs_person),
-        native_type=typing.native,
-        native_priority=ranking.native,
-        comment=write_comment(comment, config) if comment else None,
-        close_as_duplicate_of=resolution.original if resolution.close else None,
-        last_labels=_addable(history, asking),
-    )
-    if (again or not history.marked or plan != Plan()) and not history.was_removed(labels.mark):
-        plan = replace(plan, mark=labels.mark)
-    reasons = {"type": typing.reason, "priority": ranking.reason, "owner": assignment.reason}
+    remove += [label for label in history.answered_labels if label not in reply_labels]
+    flag = needs_triage_label(history, remove)
+
+    writes = label_writes(history, [*add, *owner.labels, flag if needs_person else None], remove)
+    if typing.native is not None:
+        writes.append(SetType(typing.native))
+    if ranking.native:
+        writes.append(SetPriority(ranking.native))
+    writes += owner.writes
+    if comment:
+        writes.append(PostComment(comment, write_comment(comment, config)))
+    if resolution.close and resolution.original:
+        writes.append(CloseAsDuplicate(resolution.original))
+    writes += label_writes(history, reply_labels)  # only once the comment is there to explain them
+    if writes or second_look or not history.marked:
+        writes += mark_writes(history)
+
     return Decision(
-        plan,
-        kind,
-        priority,
-        {part: reason for part, reason in reasons.items() if reason},
-        owners.named if owners else (),
-        needs_person,
-        resolution,
-        comment,
-        alert_for(facts, assessment, priority, original),
+        writes=writes,
+        label_if_ignored=None if needs_person else flag,
+        type=found.type,
+        priority=found.priority,
+        reasons=_given(type=typing.reason, priority=ranking.reason, owner=owner.reason),
+        owners=owners.named if owners else (),
+        needs_person=needs_person,
+        resolution=resolution,
+        alert=alert_for(facts, assessment, found.priority, original),
     )
+
+
+def _classify(history: History, assessment: Assessment, second_look: bool) -> _Classification:
+    verdict, config = assessment.verdict, history.project.config
+    kind, type_choice = history.type, Choice()
+    priority, priority_choice = history.priority, Choice()
+    effective_type, level = kind, None
+    if verdict:
+        if config.type:
+            kind, type_choice = classify.choose_type(history, verdict, second_look=second_look)
+        effective_type = (
+            kind if kind and not type_choice.needs_person else classify.judged_type(history, verdict)
+        )
+        level = classify.judged_priority(history, verdict, effective_type, assessment.text)
+        if config.priority:
+            priority, priority_choice = classify.choose_priority(
+                history, verdict, level, second_look=second_look
+            )
+    return _Classification(
+        type=kind,
+        priority=priority,
+        type_choice=type_choice,
+        priority_choice=priority_choice,
+        effective_type=effective_type,
+        effective_priority=priority or level,
+    )
+
+
+def _open_original(facts: DecisionInput, resolution: Resolution) -> History | None:
+    """Returns the open issue that this one seems to repeat, unless a person has said otherwise."""
+    history, original = facts.history, facts.original
+    overruled = history.reopened or history.events("unmarked_duplicate")
+    is_pointed_to = resolution.original or (history.pointer and not overruled)
+    return original if is_pointed_to and original and original.snapshot.is_open else None
 
 
 def _settled_flags(history: History, needs_person: bool) -> list[str]:
-    """The labels that ask for a look, where the form or the action put them on and the need is over."""
+    """Returns the labels that ask for a look, if the form or the action added them and the need is over."""
     labels = history.project.labels
     flags = [] if needs_person else list(filter(labels.is_needs_triage, history.snapshot.labels))
     flags += [name for name in history.snapshot.labels if labels.role(name) == LOW_CONFIDENCE]
@@ -123,56 +168,35 @@ def _settled_flags(history: History, needs_person: bool) -> list[str]:
 
 
 def _after_our_close(facts: DecisionInput, assessment: Assessment) -> Decision:
-    """An appeal, an objection, or the mark that a killed run did not get to."""
-    history, state = facts.history, facts.state
-    appealed, mark = state is State.APPEALED, None if history.marked else history.project.labels.mark
-    owners = (
-        assessment.owners
-        if appealed and history.project.config.assigns(history.type, history.priority)
-        else None
-    )
-    assignment = assign(history, owners, facts.load) if owners else Assignment()
-    needs_person = appealed or state is State.OBJECTED
-    plan = with_labels(history, assignment.labels, (), assignment.assignee, needs_person)
-    reasons = {
-        "appeal": "Reopened on request, for good." if appealed else "",
-        "objection": "Someone has commented since it was closed." if state is State.OBJECTED else "",
-        "owner": assignment.reason,
-    }
+    """Decides on an appeal, an objection, or a close whose run was killed before it added the mark."""
+    history = facts.history
+    appealed, objected = facts.state is State.APPEALED, facts.state is State.OBJECTED
+    gets_owner = appealed and history.project.config.assigns(history.type, history.priority)
+    owners = assessment.owners if gets_owner else None
+    owner = choose_owner(history, owners, facts.load) if owners else OwnerChoice()
+
+    flag = needs_triage_label(history) if appealed or objected else None
+    writes = label_writes(history, [*owner.labels, flag]) + owner.writes
+    if appealed:
+        writes.append(Reopen())
+    if not history.marked:
+        writes += mark_writes(history)
+
+    stays_closed_for = history.pointer.original if history.pointer and not appealed else None
     return Decision(
-        replace(plan, reopen=appealed, mark=mark),
-        history.type,
-        history.priority,
-        {part: reason for part, reason in reasons.items() if reason},
-        owners.named if owners else (),
-        needs_person,
-        Resolution(history.pointer.original, close=True)
-        if history.pointer and not appealed
-        else Resolution(),
+        writes=writes,
+        type=history.type,
+        priority=history.priority,
+        reasons=_given(
+            appeal="Reopened on request, for good." if appealed else "",
+            objection="Someone has commented since it was closed." if objected else "",
+            owner=owner.reason,
+        ),
+        owners=owners.named if owners else (),
+        needs_person=appealed or objected,
+        resolution=Resolution(stays_closed_for, close=stays_closed_for is not None),
     )
 
 
-def with_labels(
-    history: History,
-    add: Iterable[str | None],
-    remove: Iterable[str],
-    assignee: str | None,
-    needs_person: bool,
-) -> Plan:
-    labels = history.project.labels
-    removed = tuple(dict.fromkeys(map(labels.spelling, remove)))
-    flagged = any(labels.is_needs_triage(name) and name not in removed for name in history.snapshot.labels)
-    flag = None if flagged else labels.name(NEEDS_TRIAGE)
-    added = _addable(history, [*add, flag if needs_person else None])
-    if_ignored = (
-        (flag,) if flag and not needs_person and (added or assignee) and not history.was_removed(flag) else ()
-    )
-    return Plan(added, removed, assignee=assignee, if_ignored=if_ignored)
-
-
-def _addable(history: History, names: Iterable[str | None]) -> tuple[str, ...]:
-    labels = history.project.labels
-    spelled = {name.casefold(): labels.spelling(name) for name in names if name}.values()
-    return tuple(
-        n for n in spelled if not (history.has(n) or history.was_removed(n) or labels.is_archived(n))
-    )
+def _given(**reasons: str) -> dict[str, str]:
+    return {part: reason for part, reason in reasons.items() if reason}

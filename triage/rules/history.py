@@ -6,7 +6,7 @@ from functools import cached_property
 
 from triage.model.issues import Comment, IssueType, Priority
 from triage.model.logins import is_app
-from triage.model.timeline import FullIssue, TimelineEvent
+from triage.model.timeline import EventKind, FullIssue, TimelineEvent
 from triage.model.verdicts import Comparison
 from triage.project.project import Project
 from triage.rules.authorship import PEOPLE, Actor, Authorship
@@ -18,6 +18,8 @@ _NOT_INTEREST = (Actor.FORM, Actor.AUTOMATION, Actor.THE_ACTION)
 
 
 class History(Authorship):
+    """Answers the rules' questions about one issue."""
+
     def __init__(
         self, snapshot: FullIssue, project: Project, maintainers: frozenset[str] = frozenset()
     ) -> None:
@@ -25,7 +27,7 @@ class History(Authorship):
         self.snapshot = snapshot
 
     def after(self, event: TimelineEvent | None) -> tuple[TimelineEvent, ...]:
-        """By place, since time stamps are only to the second."""
+        """Returns the events after this one, or all. It goes by place, as stamps are only to the second."""
         events = self.snapshot.events
         return events[events.index(event) + 1 :] if event else events
 
@@ -33,12 +35,12 @@ class History(Authorship):
         return [e for e in self.after(after) if e.kind == "commented" and self.actor(e) in actors]
 
     def edited_since(self, moment: datetime) -> bool:
-        """Its body or its title."""
+        """Returns whether its body or its title was edited since then."""
         edits = [self.snapshot.edited_at, *(event.at for event in self.events("renamed"))]
         return any(at and at >= moment for at in edits)
 
     def original_for(self, compared: Comparison | None) -> int | None:
-        """The issue that it may repeat: by the second opinion, or else by an earlier comment of ours."""
+        """Returns the issue that it may repeat: by the second opinion, or by an earlier comment of ours."""
         if compared:
             return compared.original.issue.number
         return self.pointer.original if self.pointer else None
@@ -46,14 +48,15 @@ class History(Authorship):
     # Labels
 
     def has(self, label: str) -> bool:
-        return label.casefold() in map(str.casefold, self.snapshot.labels)
+        return self.snapshot.has_label(label)
 
     def was_removed(self, label: str) -> bool:
+        """Returns whether someone other than the action ever removed this label."""
         wanted = label.casefold()
         return any(e.subject.casefold() == wanted and self.is_veto(e) for e in self.events("unlabeled"))
 
     def is_veto(self, removal: TimelineEvent) -> bool:
-        """Not our own removal, nor one that a killed run may have made."""
+        """Returns whether a removal is someone else's: not ours, nor one that a killed run may have made."""
         unfinished = not self.marked and removal.actor in self.accounts and is_app(removal.actor)
         return not (unfinished or self.actor(removal) is Actor.THE_ACTION)
 
@@ -69,7 +72,7 @@ class History(Authorship):
     def type(self) -> IssueType | None:
         labels, native = self.project.labels, self.snapshot.native_type
         named = [native and labels.native_as_type(native), *map(labels.as_type, self.type_labels)]
-        named += map(labels.refines, self.type_labels)
+        named += map(labels.broad_type, self.type_labels)
         return "spam" if "spam" in named else next((kind for kind in named if kind), None)
 
     @property
@@ -84,17 +87,18 @@ class History(Authorship):
     @cached_property
     def typed_by(self) -> set[Actor | None]:
         """Who set each of the types that it has."""
-        native = self.snapshot.native_type
-        return {self.set_by("labeled", name) for name in self.type_labels} | (
-            {self.set_by("typed", native)} if native else set()
-        )
+        return self._who_set(self.type_labels, "typed", self.snapshot.native_type)
 
     @cached_property
     def prioritised_by(self) -> set[Actor | None]:
-        native = self.snapshot.native_priority
-        return {self.set_by("labeled", name) for name in self.priority_labels} | (
-            {self.set_by("prioritised", native)} if native else set()
-        )
+        """Who set each of the priorities that it has."""
+        return self._who_set(self.priority_labels, "prioritised", self.snapshot.native_priority)
+
+    def _who_set(self, labels: list[str], field_set: EventKind, value: str | None) -> set[Actor | None]:
+        actors = {self.set_by("labeled", name) for name in labels}
+        if value:
+            actors.add(self.set_by(field_set, value))
+        return actors
 
     @property
     def labelled_duplicate(self) -> bool:
@@ -105,6 +109,12 @@ class History(Authorship):
     @property
     def author_is_maintainer(self) -> bool:
         return self.issue.author in self.maintainers
+
+    @property
+    def reporters_texts(self) -> list[str]:
+        """The title, the body and the reporter's comments."""
+        comments = [event.subject for event in self.comments_by(Actor.REPORTER)]
+        return [self.issue.title, self.issue.body, *comments]
 
     @property
     def touched_at(self) -> datetime:
@@ -119,7 +129,7 @@ class History(Authorship):
 
     @property
     def engaged(self) -> bool:
-        """Someone other than the reporter took an interest, or the reporter has objected."""
+        """Whether someone other than the reporter took an interest, or the reporter has objected."""
         snapshot, author = self.snapshot, self.issue.author
         answers = self.comments_by(Actor.REPORTER, after=self.pointed_in) if self.pointed_in else ()
         return (
@@ -131,13 +141,14 @@ class History(Authorship):
         )
 
     def comments(self, *actors: Actor) -> tuple[Comment, ...]:
+        """Returns these actors' comments, less those that a maintainer has hidden."""
         inside = self.maintainers | self.snapshot.insiders
         shown = (event for event in self.comments_by(*actors) if not event.hidden)
         return tuple(Comment(event.actor, event.at, event.subject, event.actor in inside) for event in shown)
 
     @property
     def merged_titles(self) -> tuple[str, ...]:
-        """Of the issues that people closed in its favour. Our own closes are on another issue's timeline."""
+        """The titles of the issues that people, and not the action, closed in its favour."""
         links = (e for e in self.events("marked_duplicate") if e.subject and e.actor not in self.accounts)
         return tuple(dict.fromkeys(link.subject for link in links if self.actor(link) in PEOPLE))
 
@@ -145,6 +156,7 @@ class History(Authorship):
 
     @cached_property
     def pointed_in(self) -> TimelineEvent | None:
+        """The event of our latest comment that names an original."""
         return next((e for e, comment in reversed(self.bot_comments.items()) if comment.original), None)
 
     @property
@@ -154,18 +166,20 @@ class History(Authorship):
 
     @cached_property
     def unfinished_comment(self) -> BotComment | None:
-        """One that a run made before it was killed, so that no mark follows."""
+        """A comment of ours that no mark follows, because its run was killed."""
         later = self.after(self.marks[-1] if self.marks else None)
         return next((comment for event, comment in self.bot_comments.items() if event in later), None)
 
     @cached_property
     def answers_to_close(self) -> list[TimelineEvent]:
-        return (
-            self.comments_by(*PEOPLE, after=self.pointed_in) if self.closed_by_us and self.pointed_in else []
-        )
+        """People's comments since the action closed it."""
+        if not (self.closed_by_us and self.pointed_in):
+            return []
+        return self.comments_by(*PEOPLE, after=self.pointed_in)
 
     @property
     def appealed(self) -> bool:
+        """Whether the reporter or a maintainer has answered our close with `/reopen`."""
         allowed = (e for e in self.answers_to_close if e.actor and self.actor(e) is not Actor.OTHER_PERSON)
         return any(asks_to_reopen(answer.subject) for answer in allowed)
 
@@ -191,6 +205,7 @@ class History(Authorship):
 
     @property
     def answered_labels(self) -> list[str]:
+        """Those of the awaited labels that the reporter has answered."""
         return [
             label
             for label, asked in self.awaited_labels.items()

@@ -1,14 +1,15 @@
-"""One owner of the touched code: whoever has lately worked on it, unless they are overloaded."""
+"""Chooses one owner of the touched code: whoever has lately worked on it, unless they are overloaded."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from triage.model.verdicts import LikelyFile
 from triage.project.codeowners import CodeOwners
 from triage.project.config import Config
-from triage.rules.assessment import Owners, Tier
+from triage.rules.assessment import Candidates, Owners
 from triage.rules.authorship import Actor
 from triage.rules.history import History
+from triage.rules.writes import Assign, Write
 
 MAX_CANDIDATES = 50
 SHORTLIST = 10
@@ -17,48 +18,58 @@ OVERLOAD = 10  # open issues, beyond twice what the least busy candidate holds
 _NAMED = "an owner in CODEOWNERS"
 _RECENT = "a maintainer who has lately worked on the likely files"
 
+TeamMembers = Mapping[str, Sequence[str] | None]  # None where the token may not read a team
 
-@dataclass(frozen=True)
-class Assignment:
+
+@dataclass(frozen=True, kw_only=True)
+class OwnerChoice:
     assignee: str | None = None
-    labels: tuple[str, ...] = ()
+    holds_other_issues: bool = False
+    labels: tuple[str, ...] = ()  # of the owning teams
     needs_person: bool = False
     reason: str = ""
 
+    @property
+    def writes(self) -> list[Write]:
+        return [Assign(self.assignee, self.holds_other_issues)] if self.assignee else []
+
 
 def spread_over_owners(files: Sequence[LikelyFile], codeowners: CodeOwners) -> tuple[LikelyFile, ...]:
-    """Keep the best few, then prefer owners and areas not yet shown, so that the model has a real choice."""
+    """Returns the files to show the model: the best few, then those of owners and areas not yet shown."""
     seen: set[object] = set()
-    ranks = []
+    sort_keys = []
     for rank, file in enumerate(files):
         owners, area = codeowners.owners(file.path), "/".join(file.path.split("/")[:-1][:2])
-        ranks.append(
-            (
-                rank >= BY_RANK_ALONE and (not owners or owners in seen),
-                rank >= BY_RANK_ALONE and area in seen,
-                rank,
-            )
-        )
+        repeats_owner = rank >= BY_RANK_ALONE and (not owners or owners in seen)
+        repeats_area = rank >= BY_RANK_ALONE and area in seen
+        sort_keys.append((repeats_owner, repeats_area, rank))
         seen |= {owners, area}
-    return tuple(files[rank] for rank in sorted(rank for *_, rank in sorted(ranks)[:SHORTLIST]))
+    chosen = sorted(rank for _, _, rank in sorted(sort_keys)[:SHORTLIST])
+    return tuple(files[rank] for rank in chosen)
 
 
 def named_owners(history: History, file: str | None) -> tuple[str, ...]:
-    """The teams whose label someone else put on the issue, or else the file's owners."""
-    teams = history.project.config.teams.items()
-    labelled = [(name, team.label) for name, team in teams if team.label and history.has(team.label)]
-    chosen = tuple(
-        f"@{name}" for name, label in labelled if history.set_by("labeled", label) is not Actor.THE_ACTION
+    """Returns the teams whose label someone else put on the issue, or else the file's owners."""
+    by_label = tuple(
+        f"@{name}"
+        for name, team in history.project.config.teams.items()
+        if team.label
+        and history.has(team.label)
+        and history.set_by("labeled", team.label) is not Actor.THE_ACTION
     )
-    return chosen or history.project.codeowners.owners(file)
+    return by_label or history.project.codeowners.owners(file)
 
 
 def teams_to_look_up(named: Sequence[str], config: Config) -> list[str]:
-    names = _handles(named) + ([] if _team_labels(named, config) else config.fallback_owner)
-    return [name for name in names if "/" in name and not config.team(name)]
+    """Returns the teams whose members matter, and that the config does not list."""
+    handles = _handles(named)
+    if not _team_labels(named, config):
+        handles += config.fallback_owner
+    return [name for name in handles if "/" in name and not config.team(name)]
 
 
 def _handles(named: Sequence[str]) -> list[str]:
+    """Returns the logins and teams among CODEOWNERS' owners, which leaves out e-mail addresses."""
     return [owner[1:] for owner in named if owner.startswith("@")]
 
 
@@ -66,58 +77,74 @@ def _team_labels(named: Sequence[str], config: Config) -> tuple[str, ...]:
     return tuple(team.label for name in _handles(named) if (team := config.team(name)) and team.label)
 
 
+def _candidates(role: str, logins: Iterable[str], config: Config) -> Candidates:
+    away = {login.casefold() for login in config.away}
+    present = [login for login in dict.fromkeys(logins) if login.casefold() not in away]
+    return Candidates(role, tuple(present[:MAX_CANDIDATES]))
+
+
+def _people_then_teams(
+    role: str, handles: Sequence[str], members: TeamMembers, config: Config
+) -> tuple[list[Candidates], list[str]]:
+    """Returns the named people, then the teams' members; and apart, the teams with no known members."""
+    in_teams: list[str] = []
+    unknown_teams = []
+    for name in (handle for handle in handles if "/" in handle):
+        team = config.team(name)
+        if found := team.members if team else members.get(name):
+            in_teams += found
+        else:
+            unknown_teams.append(f"@{name}")
+    people = [handle for handle in handles if "/" not in handle]
+    return [_candidates(role, people, config), _candidates(role, in_teams, config)], unknown_teams
+
+
 def find_owners(
     history: History,
     file: str | None,
-    members: Mapping[str, Sequence[str] | None],
+    members: TeamMembers,
     recent: Sequence[str] = (),
-    maintainers: Sequence[str] = (),
+    recent_maintainers: Sequence[str] = (),
 ) -> Owners:
-    """`members` answers `teams_to_look_up`, with None where the token may not read a team.
+    """Returns who could take the issue, in order of preference.
 
-    `recent` are the recent authors of the likely files, and `maintainers` those of them with write access.
+    `members` answers `teams_to_look_up`. `recent` are the recent authors of the likely files.
     """
     config, named = history.project.config, named_owners(history, file)
-    away = {login.casefold() for login in config.away}
-    unknown_teams = []
-
-    def tier(role: str, logins: Sequence[str]) -> Tier:
-        return Tier(
-            role,
-            tuple(login for login in dict.fromkeys(logins) if login.casefold() not in away)[:MAX_CANDIDATES],
+    groups, unknown_teams = _people_then_teams(_NAMED, _handles(named), members, config)
+    team_labels = _team_labels(named, config)
+    authors = _candidates(_RECENT, recent_maintainers, config)
+    if not team_labels:
+        if unknown_teams or config.assign_suggested:
+            groups.append(authors)
+        fallback, more_teams = _people_then_teams(
+            "the fallback owner", config.fallback_owner, members, config
         )
-
-    def tiers(role: str, names: Sequence[str]) -> list[Tier]:
-        in_teams: list[str] = []
-        for name in (name for name in names if "/" in name):
-            found = team.members if (team := config.team(name)) else members.get(name)
-            in_teams += found or ()
-            unknown_teams.extend([] if found else [f"@{name}"])
-        return [tier(role, [name for name in names if "/" not in name]), tier(role, in_teams)]
-
-    found, labels = tiers(_NAMED, _handles(named)), _team_labels(named, config)
-    authors = tier(_RECENT, maintainers)
-    if not labels:
-        found += [authors] if unknown_teams or config.assign_suggested else []
-        found += tiers("the fallback owner", config.fallback_owner)
-    suggested = authors.logins[0] if authors.logins and authors not in found else None
+        groups += fallback
+        unknown_teams += more_teams
+    suggested = authors.logins[0] if authors.logins and authors not in groups else None
     why_nobody = _why_nobody(file, history.project.codeowners, named, unknown_teams)
     if suggested:
         why_nobody += (
             f" {suggested} has lately worked on the likely files: `assign-suggested: true` assigns them."
         )
     return Owners(
-        named, tuple(each for each in found if each.logins), labels, why_nobody, tuple(recent), suggested
+        named=named,
+        candidates=tuple(group for group in groups if group.logins),
+        team_labels=team_labels,
+        why_nobody=why_nobody,
+        recent=tuple(recent),
+        suggested=suggested,
     )
 
 
 def recent_work_matters(owners: Owners) -> bool:
-    """Not where one person is named, or a label stands for the team."""
-    return lacks_an_owner(owners) or any(len(tier.logins) > 1 for tier in owners.tiers[:1])
+    """Returns whether commits could decide: not where one person is named, or a label stands for the team."""
+    return lacks_an_owner(owners) or any(len(group.logins) > 1 for group in owners.candidates[:1])
 
 
 def lacks_an_owner(owners: Owners) -> bool:
-    return not owners.team_labels and not any(tier.role == _NAMED for tier in owners.tiers)
+    return not owners.team_labels and not any(group.role == _NAMED for group in owners.candidates)
 
 
 def _why_nobody(file: str | None, codeowners: CodeOwners, named: Sequence[str], teams: Sequence[str]) -> str:
@@ -141,40 +168,44 @@ def _why_nobody(file: str | None, codeowners: CodeOwners, named: Sequence[str], 
     )
 
 
-def assign(
+def choose_owner(
     history: History, owners: Owners, load: Mapping[str, int], original: History | None = None
-) -> Assignment:
-    """`original` is the open issue that this one seems to repeat."""
+) -> OwnerChoice:
+    """Picks the assignee. `load` lists who can be assigned; `original` is what this one repeats."""
     config = history.project.config
     if history.snapshot.assignees:
-        return Assignment(reason="It already has an assignee.")
+        return OwnerChoice(reason="It already has an assignee.")
     if history.events("unassigned"):
-        return Assignment(reason="A person removed its assignee, so nobody is assigned.")
-    routed = any(team.label and history.has(team.label) for team in config.teams.values())
-    labels = () if routed else owners.team_labels
-    tiers = list(owners.tiers)
+        return OwnerChoice(reason="A person removed its assignee, so nobody is assigned.")
+    is_routed = any(team.label and history.has(team.label) for team in config.teams.values())
+    labels = () if is_routed else owners.team_labels
+    groups = list(owners.candidates)
     if original:
-        holders = tuple(
-            a for a in original.snapshot.assignees if a.casefold() not in map(str.casefold, config.away)
-        )
-        tiers.insert(
-            0, Tier(f"the assignee of #{original.issue.number}, which this seems to repeat", holders)
-        )
+        role = f"the assignee of #{original.issue.number}, which this seems to repeat"
+        groups.insert(0, _candidates(role, original.snapshot.assignees, config))
     spelled = {login.casefold(): login for login in load}
-    for tier in tiers:
-        if assignable := [spelled[login.casefold()] for login in tier.logins if login.casefold() in spelled]:
+    for group in groups:
+        assignable = [spelled[login.casefold()] for login in group.logins if login.casefold() in spelled]
+        if assignable:
             assignee, how = _pick(assignable, owners.recent, load)
-            how = how if len(assignable) > 1 and tier.role != _RECENT else ""
-            return Assignment(assignee, labels, reason=f"{assignee} is {tier.role}{how}.")
+            if len(assignable) == 1 or group.role == _RECENT:
+                how = ""
+            return OwnerChoice(
+                assignee=assignee,
+                holds_other_issues=load[assignee] > 0,
+                labels=labels,
+                reason=f"{assignee} is {group.role}{how}.",
+            )
     if owners.team_labels:
-        return Assignment(labels=labels, reason="Routed to the owning team by its label.")
-    return Assignment(needs_person=True, reason=owners.why_nobody)
+        return OwnerChoice(labels=labels, reason="Routed to the owning team by its label.")
+    return OwnerChoice(needs_person=True, reason=owners.why_nobody)
 
 
 def _pick(logins: Sequence[str], recent: Sequence[str], load: Mapping[str, int]) -> tuple[str, str]:
-    lightest = min(logins, key=load.__getitem__)
-    with_room = {login.casefold(): login for login in logins if load[login] < 2 * load[lightest] + OVERLOAD}
+    """Returns the most recent author who is not overloaded, or else the least busy; and which it was."""
+    least_busy = min(logins, key=lambda login: load[login])
+    with_room = {login.casefold(): login for login in logins if load[login] < 2 * load[least_busy] + OVERLOAD}
     for author in map(str.casefold, recent):
         if author in with_room:
             return with_room[author], ", and has lately worked on the likely files"
-    return lightest, f", with the fewest open issues of {len(logins)}"
+    return least_busy, f", with the fewest open issues of {len(logins)}"

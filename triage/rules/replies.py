@@ -1,22 +1,26 @@
-"""The maintainers' standard replies, and related issues. Nothing is said twice, or over a maintainer."""
+"""Composes the one comment: a pointer to another issue, standard replies, and related issues.
+
+Nothing is said twice, or after a maintainer has spoken.
+"""
 
 from triage.rules.assessment import Assessment
 from triage.rules.authorship import PEOPLE, Actor
+from triage.rules.closing import cites
 from triage.rules.comments import BotComment
 from triage.rules.decision_input import DecisionInput
-from triage.rules.duplicates import Resolution, cites
+from triage.rules.duplicates import Resolution
 from triage.rules.history import History
 
 MAX_RELATED = 3
 
 
 def compose(
-    facts: DecisionInput, assessment: Assessment, resolution: Resolution, spam: bool
+    facts: DecisionInput, assessment: Assessment, resolution: Resolution, *, is_spam: bool
 ) -> BotComment | None:
-    """All that one look has to say, in one comment."""
+    """Returns all that this triage has to say, or None."""
     history = facts.history
-    quiet = (
-        spam
+    only_points = (
+        is_spam
         or resolution.close
         or facts.predates_the_action
         or history.unfinished_comment
@@ -24,15 +28,18 @@ def compose(
         or history.project.is_automation(history.issue.author)
         or history.comments_by(Actor.MAINTAINER)
     )
-    replies = () if quiet else _replies(history, assessment)
-    related = () if quiet else _related(history, assessment, resolution.original)
+    replies = () if only_points else _replies(history, assessment)
+    related = () if only_points else _related(history, assessment, resolution.original)
     if resolution.comment and resolution.original:
         return BotComment(resolution.comment, resolution.original, replies, related)
-    return BotComment("reply", 0, replies, related) if replies or related else None
+    return BotComment("reply", replies=replies, related=related) if replies or related else None
 
 
 def _replies(history: History, assessment: Assessment) -> tuple[str, ...]:
-    picked = {name.strip().casefold() for name in assessment.verdict.replies} if assessment.verdict else set()
+    """Returns the replies that the verdict picked, less those made before or handled by a person."""
+    if not assessment.verdict:
+        return ()
+    picked = {name.strip().casefold() for name in assessment.verdict.replies}
     picked -= {name for comment in history.bot_comments.values() for name in comment.replies}
 
     def handled_by_a_person(label: str | None) -> bool:
@@ -43,21 +50,24 @@ def _replies(history: History, assessment: Assessment) -> tuple[str, ...]:
 
 
 def _related(history: History, assessment: Assessment, original: int | None) -> tuple[int, ...]:
+    """Returns the issues worth reading beside this one, less those that the reporter knows of."""
     said_before = any(comment.related for comment in history.bot_comments.values())
     if not (history.project.config.related_issues and assessment.comparison) or said_before:
         return ()
     opinion = assessment.comparison.opinion
-    numbers = dict.fromkeys(
-        [*([] if opinion.relation == "different" else [opinion.original]), *opinion.related]
-    )
-    return tuple(n for n in numbers if n != original and not cites(history, n))[:MAX_RELATED]
+    numbers = list(opinion.related)
+    if opinion.relation != "different":
+        numbers.insert(0, opinion.original)
+    unknown = [
+        number for number in dict.fromkeys(numbers) if number != original and not cites(history, number)
+    ]
+    return tuple(unknown[:MAX_RELATED])
 
 
 def labels_of(history: History, comment: BotComment | None) -> list[str]:
-    """Of the replies in this comment, or in one that a killed run made."""
-    said = comment or history.unfinished_comment
-    answered = (
-        not comment and said and history.comments_by(Actor.REPORTER, after=list(history.bot_comments)[-1])
-    )
-    replies = (history.project.config.replies.get(name) for name in (said.replies if said else ()))
-    return [reply.label for reply in replies if reply and reply.label and not (reply.waits and answered)]
+    """Returns the labels that go with the replies in this comment, or in one that a killed run made."""
+    is_answered = False
+    if not comment and (comment := history.unfinished_comment):
+        is_answered = bool(history.comments_by(Actor.REPORTER, after=list(history.bot_comments)[-1]))
+    replies = [history.project.config.replies.get(name) for name in comment.replies] if comment else []
+    return [reply.label for reply in replies if reply and reply.label and not (reply.waits and is_answered)]

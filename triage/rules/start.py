@@ -12,7 +12,7 @@ _OURS = "issue-triage-action"
 
 
 def known_start(project: Project) -> datetime | None:
-    """From the mark's creation. None if that label is missing, or is one that the project had before."""
+    """Returns the start by the mark's age. None if that label is missing, or the project had it before."""
     marks = [
         label
         for label in project.repository.labels
@@ -24,7 +24,7 @@ def known_start(project: Project) -> datetime | None:
 
 
 def earlier_start(project: Project, marked_at: Iterable[datetime]) -> datetime | None:
-    """From other traces of the action: marks in timelines, and labels that it made."""
+    """Returns the start by other traces of the action: marks in timelines, and labels that it made."""
     ours = {role.description for role in ROLES.values()}
     made = [label.created_at for label in project.repository.labels if label.description in ours]
     first = min(filter(None, [*marked_at, *made]), default=None)
@@ -32,4 +32,5 @@ def earlier_start(project: Project, marked_at: Iterable[datetime]) -> datetime |
 
 
 def catch_up_from(start: datetime, now: datetime) -> datetime:
+    """Returns how far back a sweep looks for activity."""
     return min(now - DAY, max(start, now - REACH))

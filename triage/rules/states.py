@@ -106,7 +106,7 @@ def _is_ignored(history: History) -> bool:
 
 
 def is_bookkeeping(history: History) -> bool:
-    """A list that an app keeps up to date. A crash or a failed build that an app reports is triaged."""
+    """Returns whether it is a list that an app keeps up to date, and not a crash that an app reports."""
     issue = history.issue
     return history.project.is_automation(issue.author) and (
         bool(_BOOKKEEPING.search(issue.title)) or bool(re.search(r"(?m)^ ?- \[[ x]\] <!--", issue.body))
@@ -114,28 +114,38 @@ def is_bookkeeping(history: History) -> bool:
 
 
 def _is_revived(history: History, scope: Scope) -> bool:
+    """Returns whether a person has lately touched an old issue that no maintainer has ever seen."""
     seen = history.seen_by_maintainer or history.snapshot.insiders
     by_hand = Actor.REPORTER in map(history.actor, history.events("assigned", "milestoned"))
     return history.touched_at >= scope.touched_since and not (seen or by_hand)
 
 
 def is_taken_up(state: State, scope: Scope) -> bool:
+    """Returns whether this run works on an issue in that state."""
     return state in DUE or (scope.named and state is not State.LOCKED)
 
 
 def needs_verdict(history: History, state: State, scope: Scope) -> bool:
-    """False when nothing that a model could say would change what is written."""
+    """Returns whether anything that a model could say would change what is written."""
     config = history.project.config
     if state is State.APPEALED:
         return bool(history.added_at or (config.assignment and not history.snapshot.assignees))
     if history.closed_by_us:
         return False
-    if scope.named or state is not State.NEW:
-        return scope.named or state is State.UPDATED
-    parts = [
-        *([history.typed_by] if config.type else []),
-        *([history.prioritised_by] if config.priority else []),
-        *([{history.set_by("assigned", a) for a in history.snapshot.assignees}] if config.assignment else []),
-    ]
+    if scope.named or state is State.UPDATED:
+        return True
+    return state is State.NEW and not _is_triaged_by_hand(history)
+
+
+def _is_triaged_by_hand(history: History) -> bool:
+    """Returns whether people have already set all that the config asks the action to set."""
+    config = history.project.config
+    wanted = []
+    if config.type:
+        wanted.append(history.typed_by)
+    if config.priority:
+        wanted.append(history.prioritised_by)
+    if config.assignment:
+        wanted.append({history.set_by("assigned", login) for login in history.snapshot.assignees})
     not_by_hand = {Actor.AUTOMATION} if history.author_is_maintainer else {Actor.AUTOMATION, Actor.FORM}
-    return not parts or not all(actors - not_by_hand for actors in parts)
+    return bool(wanted) and all(actors - not_by_hand for actors in wanted)

@@ -1,65 +1,273 @@
-"""The writes for one issue."""
+"""The kinds of write to an issue. Each says how it is described, sent and counted.
+
+A decision is a list of these. To add a kind, add a class here and its mutation in `github/queries`.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, NamedTuple
+
+from triage.model.errors import RetryNextRun
+from triage.model.repository import Repository
+from triage.model.timeline import FullIssue
+from triage.rules.comments import BotComment
+from triage.text.document import Code, Span, issue_link, joined
+
+Json = dict[str, Any]
+CLASSIFY = "Classify"  # the mutation that carries labels, fields and the assignee together
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """The writes for one issue."""
+@dataclass(frozen=True)
+class NodeIds:
+    """GitHub's ids for what one issue's writes name."""
 
-    add_labels: tuple[str, ...] = ()
-    remove_labels: tuple[str, ...] = ()
-    native_type: str | None = None  # "" clears it
-    native_priority: str | None = None
-    assignee: str | None = None
-    if_ignored: tuple[str, ...] = ()  # labels for when GitHub ignores the assignee or a label
-    comment: str | None = None
-    close_as_duplicate_of: int | None = None
-    reopen: bool = False
-    last_labels: tuple[str, ...] = ()  # these depend on the comment, so they go on with the mark
-    mark: str | None = None  # if it is on already, it comes off and on again, which records another look
+    repository: Repository
+    labels: dict[str, str]
+    people: dict[str, str]
+    original: str
 
 
-@dataclass(frozen=True, slots=True)
-class Withdrawal:
-    """The action's own writes that turned out to have come second."""
-
-    labels: tuple[str, ...] = ()
-    assignee: str | None = None
-    comment_id: str | None = None
-    native_type: str | None = None  # what a person had just set, to be put back
-    native_priority: str | None = None
+class WriteResult(NamedTuple):
+    done: Write | None  # as it took effect
+    ignored: tuple[str, ...] = ()  # what GitHub dropped without an error, in words
 
 
-@dataclass(frozen=True, slots=True)
-class Applied:
-    """The writes that the tracker confirmed. In a dry run, those that would be made."""
+@dataclass
+class WriteTotals:
+    """What some writes add up to."""
 
-    labels_added: tuple[str, ...] = ()
-    labels_removed: tuple[str, ...] = ()
+    labels_added: list[str] = field(default_factory=list)
+    labels_removed: list[str] = field(default_factory=list)
     native_type: str | None = None
     native_priority: str | None = None
     assignee: str | None = None
-    ignored: tuple[str, ...] = ()  # what GitHub dropped without an error, in words
-    comment_id: str | None = None
+    comment: PostComment | None = None
     closed: bool = False
     reopened: bool = False
     marked: bool = False
 
-    def __add__(self, later: Applied) -> Applied:
-        pairs = ((getattr(self, name), getattr(later, name)) for name in self.__slots__)
-        merged: list[Any] = [a + b if isinstance(a, tuple) else b or a for a, b in pairs]
-        return Applied(*merged)
 
-    def less(self, withdrawn: Withdrawal) -> Applied:
-        return replace(
-            self,
-            labels_added=tuple(name for name in self.labels_added if name not in withdrawn.labels),
-            native_type=None if withdrawn.native_type else self.native_type,
-            native_priority=None if withdrawn.native_priority else self.native_priority,
-            assignee=None if withdrawn.assignee else self.assignee,
-            comment_id=None if withdrawn.comment_id else self.comment_id,
-        )
+class Write(ABC):
+    """One change to an issue."""
+
+    mutation: ClassVar[str] = CLASSIFY  # the name of a file in `github/queries`
+
+    @abstractmethod
+    def describe(self, repository: Repository) -> list[Span]:
+        """Returns what it did, for reports."""
+
+    @abstractmethod
+    def variables(self, ids: NodeIds) -> Json:
+        """Returns what its mutation needs beside the issue's `id`."""
+
+    def result(self, reply: Json, after: FullIssue | None) -> WriteResult:
+        """Reads from GitHub's reply what took effect. `after` is the issue, if the reply shows it."""
+        return WriteResult(self)
+
+    def count(self, totals: WriteTotals) -> None:  # noqa: B027
+        """Adds it to the totals, from which records and outputs are made."""
+
+    @property
+    def can_fail_alone(self) -> bool:
+        """Whether it could fail while labels in the same request go on, or the other way round."""
+        return True
+
+
+@dataclass(frozen=True)
+class AddLabels(Write):
+    names: tuple[str, ...]
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["labelled ", *joined([Code(name) for name in self.names], ", ")]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"add": [ids.labels[name] for name in self.names], "adding": True}
+
+    def result(self, reply: Json, after: FullIssue | None) -> WriteResult:
+        added = tuple(name for name in self.names if after is None or after.has_label(name))
+        ignored = tuple(f"the label `{name}`. It may be archived" for name in self.names if name not in added)
+        return WriteResult(AddLabels(added) if added else None, ignored)
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.labels_added += self.names
+
+    @property
+    def can_fail_alone(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class RemoveLabels(Write):
+    names: tuple[str, ...]
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["removed ", *joined([Code(name) for name in self.names], ", ")]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"remove": [ids.labels[name] for name in self.names], "removing": True}
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.labels_removed += self.names
+
+
+@dataclass(frozen=True)
+class SetType(Write):
+    """Sets GitHub's own issue type. An empty name clears it."""
+
+    name: str
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["set ", Code(self.name)] if self.name else ["cleared the issue type"]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"type": ids.repository.native_type_ids.get(self.name), "typing": True}
+
+    def result(self, reply: Json, after: FullIssue | None) -> WriteResult:
+        if self.name and not reply["updateIssueIssueType"]["issue"]["issueType"]:
+            raise RetryNextRun("GitHub ignored the issue type. The token needs write access to set one.")
+        return WriteResult(self)
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.native_type = self.name or None
+
+
+@dataclass(frozen=True)
+class SetPriority(Write):
+    """Sets GitHub's own Priority field."""
+
+    option: str
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["set ", Code(self.option)]
+
+    def variables(self, ids: NodeIds) -> Json:
+        value = {
+            "fieldId": ids.repository.priority_field_id,
+            "singleSelectOptionId": ids.repository.native_priority_ids[self.option],
+        }
+        return {"fields": [value], "ranking": True}
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.native_priority = self.option
+
+
+@dataclass(frozen=True)
+class Assign(Write):
+    login: str
+    holds_other_issues: bool = False  # which proves that GitHub lets them be assigned here
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["assigned to ", Code(self.login)]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"assignees": [ids.people[self.login]], "assigning": True}
+
+    def result(self, reply: Json, after: FullIssue | None) -> WriteResult:
+        payload = reply.get("addAssigneesToAssignable")
+        if payload and {"login": self.login} in payload["assignable"]["assignees"]["nodes"]:
+            return WriteResult(self)
+        return WriteResult(None, (f"the assignment of {self.login}. Check their access to the repository",))
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.assignee = self.login
+
+    @property
+    def can_fail_alone(self) -> bool:
+        return not self.holds_other_issues
+
+
+@dataclass(frozen=True)
+class PostComment(Write):
+    mutation = "Comment"
+    content: BotComment
+    text: str
+    id: str = ""  # once it is posted
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["commented"]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"body": self.text}
+
+    def result(self, reply: Json, after: FullIssue | None) -> WriteResult:
+        return WriteResult(replace(self, id=reply["addComment"]["commentEdge"]["node"]["id"]))
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.comment = self
+
+
+@dataclass(frozen=True)
+class CloseAsDuplicate(Write):
+    mutation = "Close"
+    original: int
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["closed in favour of ", issue_link(repository, self.original)]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"original": ids.original}
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.closed = True
+
+
+@dataclass(frozen=True)
+class Reopen(Write):
+    mutation = "Reopen"
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["reopened"]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {}
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.reopened = True
+
+
+@dataclass(frozen=True)
+class Mark(Write):
+    """Adds the label that says the issue is triaged. It comes last, so that a killed run leaves it due."""
+
+    name: str
+    again: bool = False  # it comes off and on again, which records another triage
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["marked ", Code(self.name)]
+
+    def variables(self, ids: NodeIds) -> Json:
+        variables = AddLabels((self.name,)).variables(ids)
+        if self.again:
+            variables |= RemoveLabels((self.name,)).variables(ids)
+        return variables
+
+    def count(self, totals: WriteTotals) -> None:
+        totals.marked = True
+        if not self.again:
+            totals.labels_added.append(self.name)
+
+
+def totals_of(writes: Iterable[Write]) -> WriteTotals:
+    totals = WriteTotals()
+    for write in writes:
+        write.count(totals)
+    return totals
+
+
+def in_requests(writes: Sequence[Write]) -> list[list[Write]]:
+    """Groups the writes into requests. Neighbours with the same mutation share one.
+
+    A request has no rollback, so the mark joins only writes that succeed or fail with it.
+    """
+    requests: list[list[Write]] = []
+    for write in writes:
+        last = requests[-1] if requests else []
+        is_unsafe = isinstance(write, Mark) and any(earlier.can_fail_alone for earlier in last)
+        if last and last[0].mutation == write.mutation and not is_unsafe:
+            last.append(write)
+        else:
+            requests.append([write])
+    return requests

@@ -1,85 +1,140 @@
-"""Learns what it can about one issue: the evidence, the verdict, its owners and its original."""
+"""The judge and compare phases: the verdict on each issue, who could own it, and the second opinion."""
 
-from collections.abc import Container
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import islice
+from typing import TypeVar
 
-from triage.judge.base import Case, Judge
+from triage.judge.base import Judge
 from triage.model.errors import AskPerson, RetryNextRun
-from triage.model.tracker import Tracker
-from triage.model.verdicts import Comparison, Verdict
-from triage.project.project import Project
+from triage.model.verdicts import Comparison, IssueText, LikelyFile
 from triage.rules import owner
 from triage.rules.assessment import Assessment, Owners
 from triage.rules.duplicates import worth_comparing
 from triage.rules.history import History
+from triage.run.chunk import Chunk, IssueWork
 from triage.run.gather import Gatherer
-from triage.run.waiting import T, Waiting
+from triage.search.files.authors import COMMITS_A_PATH, history_wanted, recent_authors, worked_on
 
 PATIENCE = timedelta(hours=1)  # an issue that fails by itself after this goes to a person
 AUTHORS_ASKED, AUTHORS_KEPT = 5, 2  # each takes a request
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Assessor:
-    tracker: Tracker
-    project: Project
     gatherer: Gatherer
     judge: Judge
 
-    def assess(self, history: History, without: Container[int] = ()) -> Waiting[Assessment]:
-        """`without` holds issues that must not be offered as originals."""
-        case = self.gatherer.gather(history, without)
-        found = Assessment(case.report, case.evidence)
+    def judge_all(self, chunk: Chunk) -> None:
+        """Gives each issue a verdict, and the people who could own it."""
+        chunk.ask_all(self.judge, self._ask_for_verdict)
+        if self.gatherer.project.config.assignment:
+            judged = chunk.where(lambda work: work.assessment.verdict)
+            judged.each(self._find_owners)
+            undecided = judged.where(_needs_recent_authors)
+            undecided.together(self._read_commits)
+            undecided.each(self._add_recent_authors)
+
+    def compare_all(self, chunk: Chunk) -> None:
+        """Gives each issue whose verdict names suspects a second opinion."""
+        chunk.where(_has_suspects).together(self._read_suspects)
+        # The texts are made here, since only this thread may use the index.
+        texts: dict[int, list[IssueText]] = {}
+
+        def add_texts(work: IssueWork) -> None:
+            texts[work.number] = [self.gatherer.suspect_text(suspect) for suspect in work.suspects.values()]
+
+        compared = chunk.where(lambda work: work.suspects)
+        compared.each(add_texts)
+        compared.ask_all(self.judge, lambda work: self._ask_for_opinion(work, texts[work.number]))
+
+    def _ask_for_verdict(self, work: IssueWork) -> None:
+        case = work.case
+        assert case
+        work.assessment = Assessment(case.text, case.evidence)
+        if verdict := self._answer_or_refusal(work, lambda: self.judge.judge(case)):
+            work.assessment = replace(work.assessment, verdict=verdict)
+
+    def _ask_for_opinion(self, work: IssueWork, suspects: list[IssueText]) -> None:
+        case = work.case
+        assert case
+        if opinion := self._answer_or_refusal(work, lambda: self.judge.compare(case, suspects)):
+            original = next(text for text in suspects if text.issue.number == opinion.original)
+            work.assessment = replace(work.assessment, comparison=Comparison(opinion, case.text, original))
+
+    def _answer_or_refusal(self, work: IssueWork, ask: Callable[[], T]) -> T | None:
+        """Returns the judge's answer, or notes on the assessment why a person must look at the issue."""
+        history = work.history
         try:
-            verdict = yield from self._or_a_person(history, case, self.judge.judge(case))
-            found = replace(found, verdict=verdict, owners=self._owners(history, case, verdict))
-            if worth_comparing(history, verdict):
-                found = replace(found, comparison=(yield from self._compare(history, case, verdict)))
+            return ask()
         except AskPerson as refusal:
-            return replace(found, refusal=str(refusal))
-        return found
-
-    def _or_a_person(self, history: History, case: Case, asking: Waiting[T]) -> Waiting[T]:
-        try:
-            return (yield from asking)
+            why = str(refusal)
         except RetryNextRun as fault:
-            overdue = (
-                self.tracker.now(case.report.issue) - (history.added_at or history.issue.created_at)
-                > PATIENCE
-            )
-            if overdue and (yield from self.judge.is_at_fault(case, fault)):
-                raise AskPerson(f"The model keeps failing on this issue. {fault}") from None
-            raise
+            waited = self.gatherer.tracker.now(history.issue) - (history.added_at or history.issue.created_at)
+            if waited <= PATIENCE or not (work.case and self.judge.is_at_fault(work.case, fault)):
+                raise
+            why = f"The model keeps failing on this issue. {fault}"
+        work.assessment = replace(work.assessment, refusal=why)
+        return None
 
-    def _owners(self, history: History, case: Case, verdict: Verdict) -> Owners | None:
-        config = self.project.config
-        if not config.assignment:
-            return None
-        teams = owner.teams_to_look_up(owner.named_owners(history, verdict.file), config)
-        members = {team: self.tracker.team_members(team) for team in teams}
-        owners = owner.find_owners(history, verdict.file, members)
-        if history.snapshot.assignees or verdict.type == "spam" or not owner.recent_work_matters(owners):
-            return owners
-        files = sorted(case.evidence.files, key=lambda file: file.path != verdict.file)
-        recent = self.gatherer.recent_authors(history.issue, files)
-        asked = [
-            login
-            for login in recent
-            if owner.lacks_an_owner(owners) and not self.project.is_automation(login)
-        ]
-        maintainers = islice(filter(self.tracker.is_maintainer, asked[:AUTHORS_ASKED]), AUTHORS_KEPT)
-        return owner.find_owners(history, verdict.file, members, recent, list(maintainers))
+    def _read_suspects(self, works: list[IssueWork]) -> None:
+        """Reads the suspects from the tracker, so that no second opinion rests on the cache."""
+        tracker = self.gatherer.tracker
+        wanted = {work.history.issue: _suspects_of(work) for work in works}
+        found = tracker.read_suspects(wanted)
+        for work in works:
+            suspects = found[work.history.issue]
+            work.suspects = {each.issue.number: History(each, self.gatherer.project) for each in suspects}
+            self.gatherer.loader.forget(set(_suspects_of(work)) - {*work.suspects, *tracker.unreadable})
 
-    def _compare(self, history: History, case: Case, verdict: Verdict) -> Waiting[Comparison | None]:
-        """The second opinion reads the suspects from the tracker, never from the cache."""
-        found = self.tracker.read_beside(history.issue, verdict.suspects)
-        self.gatherer.archive.forget(set(verdict.suspects) - {*found, *self.tracker.unreadable})
-        suspects = {
-            n: self.gatherer.suspect(History(found[n], self.project)) for n in verdict.suspects if n in found
-        }
-        if not suspects:
-            return None
-        opinion = yield from self._or_a_person(history, case, self.judge.compare(case, [*suspects.values()]))
-        return Comparison(opinion, case.report, suspects[opinion.original])
+    def _find_owners(self, work: IssueWork) -> None:
+        work.assessment = replace(work.assessment, owners=self._owners(work, [], []))
+
+    def _owners(self, work: IssueWork, recent: list[str], recent_maintainers: list[str]) -> Owners:
+        assert work.assessment.verdict
+        history, file = work.history, work.assessment.verdict.file
+        teams = owner.teams_to_look_up(owner.named_owners(history, file), history.project.config)
+        members = {team: self.gatherer.tracker.team_members(team) for team in teams}
+        return owner.find_owners(history, file, members, recent, recent_maintainers)
+
+    def _read_commits(self, works: list[IssueWork]) -> None:
+        """Reads the commits for all the issues in shared requests. The tracker keeps them."""
+        paths = [path for work in works for path in history_wanted(_files_chosen_first(work))]
+        self.gatherer.tracker.commits(paths, COMMITS_A_PATH)
+
+    def _add_recent_authors(self, work: IssueWork) -> None:
+        assert work.assessment.owners
+        tracker, files = self.gatherer.tracker, _files_chosen_first(work)
+        commits, now = tracker.commits(history_wanted(files), COMMITS_A_PATH), tracker.now(work.history.issue)
+        near_the_files = worked_on(files, commits, now)
+        recent = [login for login in recent_authors(files, commits, now) if login in near_the_files]
+        maintainers = []
+        if owner.lacks_an_owner(work.assessment.owners):
+            people = [login for login in recent if not work.history.project.is_automation(login)]
+            maintainers = list(islice(filter(tracker.is_maintainer, people[:AUTHORS_ASKED]), AUTHORS_KEPT))
+        work.assessment = replace(work.assessment, owners=self._owners(work, recent, maintainers))
+
+
+def _suspects_of(work: IssueWork) -> tuple[int, ...]:
+    return work.assessment.verdict.suspects if work.assessment.verdict else ()
+
+
+def _has_suspects(work: IssueWork) -> bool:
+    verdict = work.assessment.verdict
+    return verdict is not None and bool(verdict.suspects) and worth_comparing(work.history, verdict)
+
+
+def _needs_recent_authors(work: IssueWork) -> bool:
+    verdict, owners = work.assessment.verdict, work.assessment.owners
+    if not verdict or not owners or verdict.type == "spam" or work.history.snapshot.assignees:
+        return False
+    return owner.recent_work_matters(owners)
+
+
+def _files_chosen_first(work: IssueWork) -> list[LikelyFile]:
+    assert work.assessment.verdict
+    chosen = work.assessment.verdict.file
+    return sorted(work.assessment.evidence.files, key=lambda file: file.path != chosen)

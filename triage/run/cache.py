@@ -23,9 +23,9 @@ class CacheState(BaseModel):
     cursor: str | None = None  # where the walk to older issues goes on
     complete: bool = False
     closed_by_us: set[int] = set()  # left out of the index, but counted
-    called_down_to: int | None = None  # where the roll call goes on
+    checked_down_to: int | None = None  # where the check for deleted issues goes on
     start: AwareDatetime | None = None  # in case the mark label is deleted
-    standing_told: AwareDatetime | None = None  # when Slack last got the standing lists
+    daily_digest_at: AwareDatetime | None = None  # when Slack last got the daily lists
 
 
 class _Manifest(BaseModel):
@@ -37,9 +37,9 @@ class _Manifest(BaseModel):
 
 class IndexCache:
     def __init__(self, directory: Path | None, key: str) -> None:
-        self.progress = CacheState()
+        self.state = CacheState()
         self.problem: str | None = None
-        self.was_emptied = False  # after `progress` had been read
+        self.was_emptied = False  # after `state` had been read
         self._forgot = False
         self._repository_id: str | None = None
         self._folder: Path | None = None
@@ -65,7 +65,7 @@ class IndexCache:
         try:
             manifest = _Manifest.model_validate_json((self._folder / "manifest.json").read_bytes())
             if manifest.format == FORMAT and manifest.checksums == self._checksums():
-                self.progress, self._repository_id = manifest.progress, manifest.repository_id
+                self.state, self._repository_id = manifest.progress, manifest.repository_id
                 return
         except (OSError, ValidationError):
             pass
@@ -76,7 +76,7 @@ class IndexCache:
         return self._folder is not None
 
     def _empty(self) -> None:
-        self.progress = CacheState()
+        self.state = CacheState()
         if self._folder:
             if self._folder.is_file():
                 self._folder.unlink()
@@ -98,8 +98,8 @@ class IndexCache:
         return sums
 
     def claim(self, repository_id: str, now: datetime) -> None:
-        """Empties a cache that a namesake left, or that claims to know the future."""
-        future = self.progress.newest is not None and (self.progress.newest - now).days > 0
+        """Empties the cache if another repository of this name left it, or if it is dated in the future."""
+        future = self.state.newest is not None and (self.state.newest - now).days > 0
         ours = self._repository_id in (None, repository_id) and not future
         if not ours:
             self._empty()
@@ -113,20 +113,20 @@ class IndexCache:
         return self._index
 
     def forget(self, numbers: set[int]) -> None:
-        """For issues that are gone. The cache is then saved, whatever kind of run this is."""
+        """Drops issues that are gone. The cache is then saved, whatever kind of run this is."""
         self.index.remove(numbers)
-        self.progress.closed_by_us -= numbers
+        self.state.closed_by_us -= numbers
         self._forgot |= bool(numbers)
 
-    def close(self, save: bool) -> None:
-        """Unsaved, the folder stays as it was. A save that fails leaves wrong checksums, and so no cache."""
+    def release(self, save: bool) -> None:
+        """Unlocks the cache, and perhaps saves it. A failed save leaves wrong checksums, and so no cache."""
         if (save or self._forgot) and self._index is not None and self._folder and self._repository_id:
             with suppress(OSError, sqlite3.Error):
                 self._index.close()
                 manifest = _Manifest(
                     format=FORMAT,
                     repository_id=self._repository_id,
-                    progress=self.progress,
+                    progress=self.state,
                     checksums=self._checksums(),
                 )
                 (self._folder / "manifest.json").unlink(missing_ok=True)

@@ -1,74 +1,94 @@
-"""The steps for one issue: assess, refresh, decide, apply, record."""
+"""The flow for a chunk of issues: gather, judge, compare; then reread, decide, write and record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from triage.judge.meter import Meter
 from triage.model.errors import RetryNextRun, SkipIssue, StopRun
-from triage.model.verdicts import IssueText
+from triage.model.progress import Advance
 from triage.rules.assessment import Assessment
 from triage.rules.decide import Decision, decide
 from triage.rules.decision_input import DecisionInput, is_outdated
 from triage.rules.history import History
 from triage.rules.states import State, is_taken_up, needs_verdict, state_of
-from triage.rules.writes import Applied
+from triage.rules.writes import totals_of
 from triage.run.assess import Assessor
+from triage.run.chunk import Chunk, IssueWork, WhyStop, outcome_of, work_in_chunks
 from triage.run.outcome import Outcome
 from triage.run.record import record_of
-from triage.run.reread import Refresher
-from triage.run.waiting import MY_TURN, Waiting
-from triage.run.write import Applier
+from triage.run.write import IssueWriter, Reading, Written
 
 
 @dataclass(frozen=True)
-class Steps:
+class Flow:
     assessor: Assessor
-    refresher: Refresher
-    applier: Applier
+    writer: IssueWriter
     meter: Meter
 
-    def triage(self, due: History) -> Waiting[Outcome]:
-        assessment, failures = yield from self._assess(due)
-        yield MY_TURN
-        facts, fresh = self.refresher.refresh(due, assessment)
-        if not failures and is_outdated(assessment, facts, self.refresher.closed):
-            assessment, failures = yield from self._assess_again(facts.history, assessment)
-            facts, fresh = self.refresher.refresh(due, assessment)
-        decision, applied = self.applier.carry_out(facts, fresh, assessment, _decide_if_due)
-        if applied.reopened and facts.history.added_at and assessment.verdict:
-            decision, applied = self._look_again(due, assessment, decision, applied)
-        record = record_of(facts, assessment, decision, applied, self.meter.of(due.issue.number))
-        return Outcome(records=(record,), failures=failures)
+    def triage(self, due: Sequence[History], chunk_size: int, why_stop: WhyStop, advance: Advance) -> Outcome:
+        return outcome_of(work_in_chunks(due, chunk_size, self._triage_chunk, why_stop, advance))
 
-    def _assess_again(
-        self, history: History, earlier: Assessment
-    ) -> Waiting[tuple[Assessment, dict[int, str]]]:
-        assessment, failures = yield from self._assess(history)
-        if assessment.comparison and earlier.report.issue != history.issue:
+    def _triage_chunk(self, chunk: Chunk) -> None:
+        self._assess(chunk)
+        chunk.each(self._finish)
+
+    def _assess(self, chunk: Chunk) -> None:
+        """Gathers, judges and compares the issues on which the model's answer could change something."""
+        scope = self.writer.rereader.scope
+        judged = chunk.where(lambda work: needs_verdict(work.history, state_of(work.history, scope), scope))
+        self.assessor.gatherer.gather(judged, without=self.writer.rereader.closed)
+        self.assessor.judge_all(judged)
+        self.assessor.compare_all(judged)
+        for work in judged.works:
+            if (
+                isinstance(work.fault, RetryNextRun | StopRun)
+                and state_of(work.history, scope) is State.APPEALED
+            ):
+                work.warning, work.fault = f"It is reopened, but has no owner. {work.fault}", None
+
+    def _finish(self, work: IssueWork) -> None:
+        """Rereads, decides, writes and records one issue."""
+        reading = self._reread(work)
+        if not work.warning and is_outdated(work.assessment, reading[0], self.writer.rereader.closed):
+            self._assess_again(work, reading[0].history)
+            reading = self._reread(work)
+        history = reading[0].history
+        written = self._decide_and_write(work, reading)
+        if totals_of(written.writes).reopened and history.added_at and work.assessment.verdict:
+            written = self._add_second_look(work, written)
+        work.record = record_of(history, work.assessment, written, self.meter.of(work.number))
+
+    def _reread(self, work: IssueWork) -> Reading:
+        assessment = work.assessment
+        original = work.history.original_for(assessment.comparison)
+        logins = assessment.owners.logins if assessment.owners else ()
+        return self.writer.rereader.reread(work.history.issue, original, logins, assessment)
+
+    def _decide_and_write(self, work: IssueWork, reading: Reading) -> Written:
+        decide_now = partial(_decide_if_due, assessment=work.assessment)
+        return self.writer.decide_and_write(reading, decide_now, read_again=lambda: self._reread(work))
+
+    def _assess_again(self, work: IssueWork, now: History) -> None:
+        """Assesses an issue that has changed since it was judged, as a chunk of its own."""
+        again = IssueWork(now)
+        self._assess(Chunk([again]))
+        if again.fault:
+            raise again.fault
+        assessment = again.assessment
+        if assessment.comparison and work.assessment.text.issue != now.issue:
             assessment = replace(assessment, comparison=replace(assessment.comparison, edited=True))
-        return assessment, failures
+        work.assessment, work.warning = assessment, again.warning
 
-    def _look_again(
-        self, due: History, assessment: Assessment, appeal: Decision, applied: Applied
-    ) -> tuple[Decision, Applied]:
-        """An appeal that says more about the problem gets its second look at once."""
-        facts, fresh = self.refresher.refresh(due, assessment)
-        if facts.state is not State.UPDATED:
-            return appeal, applied
-        look, more = self.applier.carry_out(facts, fresh, assessment, _decide_if_due)
-        return replace(look, needs_person=True, reasons={**look.reasons, **appeal.reasons}), applied + more
-
-    def _assess(self, history: History) -> Waiting[tuple[Assessment, dict[int, str]]]:
-        """An appeal goes ahead even if the model fails, and the failure is reported beside it."""
-        scope, unjudged = self.refresher.scope, Assessment(IssueText(history.issue))
-        state = state_of(history, scope)
-        if not needs_verdict(history, state, scope):
-            return unjudged, {}
-        try:
-            return (yield from self.assessor.assess(history, without=self.refresher.closed)), {}
-        except (RetryNextRun, StopRun) as fault:
-            if state is not State.APPEALED:
-                raise
-            return unjudged, {history.issue.number: f"It is reopened, but has no owner. {fault}"}
+    def _add_second_look(self, work: IssueWork, appeal: Written) -> Written:
+        """Gives an appeal that says more about the problem its second look at once."""
+        reading = self._reread(work)
+        if reading[0].state is not State.UPDATED:
+            return appeal
+        look = self._decide_and_write(work, reading)
+        reasons = {**look.decision.reasons, **appeal.decision.reasons}
+        decision = replace(look.decision, needs_person=True, reasons=reasons)
+        return Written(decision, appeal.writes + look.writes, appeal.ignored + look.ignored)
 
 
 def _decide_if_due(facts: DecisionInput, assessment: Assessment) -> Decision:

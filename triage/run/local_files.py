@@ -23,6 +23,7 @@ class LocalFiles:
     model: Path | None = None
 
     def over(self, repository: Repository) -> Repository:
+        """Returns the repository with the local config and CODEOWNERS in place of its own."""
         return replace(
             repository,
             config=self._text(self.config, [config.DEFAULT_PATH], config.MAX_BYTES, repository.config),
@@ -32,7 +33,7 @@ class LocalFiles:
         )
 
     def _text(self, given: Path | None, places: Sequence[str], limit: int, remote: str | None) -> str | None:
-        """A file named outright wins. A tracker file has no repository, so its checkout stands in."""
+        """Returns a file's text. A named file wins; beside a tracker file, the checkout's comes next."""
         if not given and self.issues and self.checkout:
             paths = (self.checkout.resolve() / place for place in places)  # none may be a link
             given = next((path for path in paths if path.is_file() and path.resolve() == path), None)
@@ -40,6 +41,7 @@ class LocalFiles:
 
     @cached_property
     def paths(self) -> list[str]:
+        """The paths in the `--tree` file."""
         lines = read_text(self.tree, MAX_TREE_BYTES).splitlines() if self.tree else ()
         paths = dict.fromkeys(path for path in map(listed_path, lines) if path and not path.endswith("/"))
         if self.tree and not paths:

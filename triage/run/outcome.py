@@ -9,6 +9,7 @@ from triage.model.issues import Alert, IssueType, Priority
 from triage.model.usage import Usage
 from triage.model.verdicts import Evidence, Relation
 from triage.rules.comments import CommentKind
+from triage.rules.writes import Write
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Record:
     reasons: Mapping[str, str] = field(default_factory=dict)
     usage: Usage = field(default_factory=Usage)
     # For reports, and not part of the JSON form:
+    writes: Sequence[Write] = ()
     evidence: Evidence = field(default_factory=Evidence)
     created_at: datetime | None = None
 
@@ -74,18 +76,18 @@ class Outcome:
     @classmethod
     def total(cls, parts: Sequence["Outcome"]) -> "Outcome":
         return cls(
-            tuple(record for part in parts for record in part.records),
-            {number: fault for part in parts for number, fault in part.failures.items()},
-            {number: reason for part in parts for number, reason in part.skipped.items()},
-            tuple(sorted(number for part in parts for number in part.left)),
-            tuple(dict.fromkeys(error for part in parts for error in part.errors)),
-            tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
-            next((part.searched for part in parts if part.searched), None),
-            sum((part.usage for part in parts if part.usage.calls), Usage()),
-            any(part.bad_input for part in parts),
-            any(part.dry_run for part in parts),
-            tuple(advice for part in parts for advice in part.advice),
-            any(part.beyond_sweeps for part in parts),
+            records=tuple(record for part in parts for record in part.records),
+            failures={number: fault for part in parts for number, fault in part.failures.items()},
+            skipped={number: reason for part in parts for number, reason in part.skipped.items()},
+            left=tuple(sorted(number for part in parts for number in part.left)),
+            errors=tuple(dict.fromkeys(error for part in parts for error in part.errors)),
+            warnings=tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+            searched=next((part.searched for part in parts if part.searched), None),
+            usage=sum((part.usage for part in parts if part.usage.calls), Usage()),
+            bad_input=any(part.bad_input for part in parts),
+            dry_run=any(part.dry_run for part in parts),
+            advice=tuple(advice for part in parts for advice in part.advice),
+            beyond_sweeps=any(part.beyond_sweeps for part in parts),
         )
 
     def __add__(self, other: "Outcome") -> "Outcome":
@@ -101,7 +103,6 @@ class Outcome:
 
 
 def record_fields(record: Record) -> dict[str, Any]:
-    shown = {
-        name: getattr(record, name) for name in record.__slots__ if name not in ("evidence", "created_at")
-    }
-    return shown | {"usage": asdict(record.usage)}
+    """Returns a record in its JSON form."""
+    names = [name for name in record.__slots__ if name not in ("writes", "evidence", "created_at")]
+    return {name: getattr(record, name) for name in names} | {"usage": asdict(record.usage)}

@@ -8,7 +8,6 @@ from triage.model.usage import Usage
 from triage.run.outcome import Outcome, Record
 from triage.text.document import (
     Block,
-    Code,
     Details,
     Heading,
     Line,
@@ -23,7 +22,8 @@ from triage.text.document import (
 from triage.text.escaping import plural
 
 SHOWN = 3  # similar issues and files, an issue
-_POINTERS = {
+MAX_LINKS = 30
+_POINTERS: dict[str | None, str] = {
     "regression": "possible regression of ",
     "discussed": "discussed earlier in ",
     "fixed": "fixed, perhaps not yet released, by ",
@@ -54,6 +54,7 @@ def run_report(outcome: Outcome, repository: Repository, unsent: Sequence[Block]
 
 
 def notices(outcome: Outcome, repository: Repository) -> list[Block]:
+    """Returns the errors, warnings and advice, and the issues that failed, are left or were skipped."""
     blocks: list[Block] = [Paragraph(with_code(error), "error") for error in outcome.errors]
     by_fault: dict[str, list[int]] = {}
     for number, fault in outcome.failures.items():
@@ -62,14 +63,8 @@ def notices(outcome: Outcome, repository: Repository) -> list[Block]:
         blocks.append(Paragraph([*_links(numbers, repository), " failed: ", *with_code(fault)], "error"))
     blocks += [Paragraph(with_code(warning), "warning") for warning in outcome.warnings]
     if outcome.left:
-        blocks.append(
-            Paragraph(
-                [
-                    "Left: " if outcome.beyond_sweeps else "Left for the next sweep: ",
-                    *_links(outcome.left, repository),
-                ]
-            )
-        )
+        lead = "Left: " if outcome.beyond_sweeps else "Left for the next sweep: "
+        blocks.append(Paragraph([lead, *_links(outcome.left, repository)]))
     blocks += [Paragraph(with_code(advice)) for advice in outcome.advice]
     for number, reason in outcome.skipped.items():
         blocks.append(Paragraph([issue_link(repository, number), " was skipped: ", *with_code(reason), "."]))
@@ -108,83 +103,80 @@ def spending(usage: Usage) -> str:
 
 
 def _links(numbers: Sequence[int], repository: Repository) -> list[Span]:
-    more = [f" and {len(numbers) - 30:,} more"] if len(numbers) > 30 else []
-    return [*joined([issue_link(repository, number) for number in numbers[:30]], ", "), *more]
+    links = joined([issue_link(repository, number) for number in numbers[:MAX_LINKS]], ", ")
+    if len(numbers) > MAX_LINKS:
+        links.append(f" and {len(numbers) - MAX_LINKS:,} more")
+    return links
+
+
+def in_one_line(parts: Sequence[Sequence[Span]]) -> list[Span]:
+    """Joins the parts with semicolons."""
+    return [span for part in parts for span in ("; ", *part)][1:]
 
 
 def _result(record: Record, repository: Repository) -> list[Span]:
+    """Returns what became of an issue, for its row in the table."""
+    if record.objection:
+        return ["someone has commented on its close; needs a maintainer"]
     parts: list[list[Span]] = []
     if record.reopened:
         parts.append(["reopened"])
-    if record.objection:
-        return ["someone has commented on its close; needs a maintainer"]
-    if record.look > 1 and record.confidence is not None and not record.reopened:
+    elif record.look > 1 and record.confidence is not None:
         parts.append(["looked at again"])
     if record.alert == "possible-p0":
         parts.append(["possible p0"])
     if record.duplicate_of:
         verb = (
-            "closed as a duplicate of "
-            if record.closed
-            else _POINTERS.get(record.comment or "", "may duplicate ")
+            "closed as a duplicate of " if record.closed else _POINTERS.get(record.comment, "may duplicate ")
         )
         parts.append([verb, issue_link(repository, record.duplicate_of)])
     if record.assignee:
         parts.append([f"assigned to {record.assignee}"])
     if record.needs_person:
-        parts.append(
-            [
-                "needs a maintainer"
-                + (f" (perhaps {record.suggested_owner})" if record.suggested_owner else "")
-            ]
-        )
+        suggestion = f" (perhaps {record.suggested_owner})" if record.suggested_owner else ""
+        parts.append([f"needs a maintainer{suggestion}"])
     if record.replies:
         parts.append([f"replied: {', '.join(record.replies)}"])
-    return [span for part in parts for span in ("; ", *part)][1:] or ["–"]
+    return in_one_line(parts) or ["–"]
 
 
-def _beside_the_models(stands: str | None, judged: str | None) -> str:
+def _with_the_models_answer(stands: str | None, judged: str | None) -> str:
     return (stands or "–") + (f" (model: {judged})" if judged and judged != stands else "")
 
 
 def _row(record: Record, repository: Repository) -> list[Line]:
     return [
         [issue_link(repository, record.number, record.title)],
-        _beside_the_models(record.type or record.native_type, record.judged_type),
-        _beside_the_models(record.priority, record.judged_priority),
+        _with_the_models_answer(record.type or record.native_type, record.judged_type),
+        _with_the_models_answer(record.priority, record.judged_priority),
         "–" if record.confidence is None else f"{record.confidence:.0%}",
         _result(record, repository),
     ]
 
 
 def _details(record: Record, repository: Repository) -> Details:
-    def said(*keys: str) -> list[Line]:
-        return [with_code(record.reasons[key]) for key in keys if record.reasons.get(key)]
+    """Returns the folded entry that explains one decision."""
 
-    def quoted(key: str) -> list[Line]:  # the model's words are never markup
-        return [record.reasons[key]] if record.reasons.get(key) else []
+    def sentences(*keys: str) -> list[Line]:
+        """The model's words are never markup, unlike the action's own."""
+        given = [(key, record.reasons[key]) for key in keys if record.reasons.get(key)]
+        return [text if key in ("verdict", "duplicate") else with_code(text) for key, text in given]
 
-    labels: list[Span] = joined([Code(name) for name in record.labels_added])
-    labels += [
-        span
-        for name in record.labels_removed
-        for span in (", removed " if labels else " removed ", Code(name))
-    ]
-    labels += [", issue type ", Code(record.native_type)] if record.native_type else []
-    labels += [", priority ", Code(record.native_priority)] if record.native_priority else []
     duplicate: list[Line] = []
     if record.suspect:
-        sure = (
-            f" ({record.duplicate_confidence:.0%} sure)"
-            if record.duplicate_confidence
-            else f" ({record.relation})"
-        )
-        duplicate = [["Compared with ", issue_link(repository, record.suspect), sure], *quoted("duplicate")]
+        sure = f"{record.duplicate_confidence:.0%} sure" if record.duplicate_confidence else record.relation
+        duplicate = [
+            ["Compared with ", issue_link(repository, record.suspect), f" ({sure})"],
+            *sentences("duplicate"),
+        ]
     if record.kept_open_by:
         duplicate.append(f"Stays open: {'; '.join(record.kept_open_by)}.")
     similar: list[Line] = [
-        [issue_link(repository, s.issue.number, s.issue.title), "" if s.issue.is_open else " (closed)"]
-        for s in record.evidence.similar[:SHOWN]
+        [
+            issue_link(repository, each.issue.number, each.issue.title),
+            "" if each.issue.is_open else " (closed)",
+        ]
+        for each in record.evidence.similar[:SHOWN]
     ]
     files: list[Line] = [
         [
@@ -194,18 +186,13 @@ def _details(record: Record, repository: Repository) -> Details:
         for rank, file in enumerate(record.evidence.files)
         if rank < SHOWN or file.path == record.file
     ]
+    changes = in_one_line([write.describe(repository) for write in record.writes])
     facts: list[tuple[str, list[Line]]] = [
-        (
-            "Why",
-            [
-                *quoted("verdict"),
-                *said("refusal", "skipped", "appeal", "objection", "reply", "type", "priority"),
-            ],
-        ),
-        ("Labels", [labels] if labels else []),
-        ("Owner", said("owner")),
-        ("Problem", said("ignored")),
-        ("Comment", list(filter(None, (record.comment_text or "").split("\n")))),
+        ("Why", sentences(*(key for key in record.reasons if key not in ("owner", "ignored", "duplicate")))),
+        ("Changes", [changes] if changes else []),
+        ("Owner", sentences("owner")),
+        ("Problem", sentences("ignored")),
+        ("Comment", [line for line in (record.comment_text or "").split("\n") if line]),
         ("Duplicate", duplicate),
         ("Similar", similar),
         ("Files", files),

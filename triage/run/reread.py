@@ -1,8 +1,10 @@
-"""Reads what a decision needs, just before it is made."""
+"""The reread phase: reads what a decision needs, just before it is made."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from enum import Enum, auto
 
 from triage.model.clock import Clock
 from triage.model.errors import LabelsArchived, SkipIssue
@@ -11,14 +13,27 @@ from triage.model.timeline import OUR_CLOSE_REASONS, Assignable, FullIssue, Rere
 from triage.model.tracker import Tracker
 from triage.project.project import Project
 from triage.rules.assessment import Assessment
-from triage.rules.decision_input import DecisionInput, could_close, whose_standing_matters
+from triage.rules.closing import Fact
+from triage.rules.decision_input import DecisionInput, logins_to_look_up
 from triage.rules.history import History
 from triage.rules.races import pause_before_writing
 from triage.rules.states import Scope
-from triage.rules.writes import Applied
+from triage.rules.writes import WriteTotals
 
 HOUR = timedelta(hours=1)
-PAUSES = 2
+MAX_PAUSES = 2
+
+
+class Mode(Enum):
+    LIVE = auto()
+    DRY_RUN = auto()  # later issues must meet what earlier ones would have written
+    REPLAY = auto()  # later issues meet the tracker as it really was
+
+
+def is_maintainer(login: str, issue: FullIssue, tracker: Tracker) -> bool:
+    """Looks up someone's access. If the tracker will not say, what GitHub shows beside the name counts."""
+    known = tracker.is_maintainer(login) if login else False
+    return login in issue.insiders if known is None else known
 
 
 def history_of(
@@ -28,85 +43,95 @@ def history_of(
     scope: Scope,
     assessment: Assessment | None = None,
 ) -> History:
-    """Looks up who is a maintainer, where that matters. What GitHub shows beside a name is the fallback."""
+    """Returns the issue's history, with the access of the people on it looked up where that matters."""
     history = History(snapshot, project)
-    found = {
-        login: tracker.is_maintainer(login) for login in whose_standing_matters(history, scope, assessment)
-    }
-    maintainers = frozenset(
-        login for login, known in found.items() if known or (known is None and login in snapshot.insiders)
-    )
+    logins = logins_to_look_up(history, scope, assessment)
+    maintainers = frozenset(login for login in logins if is_maintainer(login, snapshot, tracker))
     return History(snapshot, project, maintainers) if maintainers else history
 
 
-class Refresher:
-    """`clock` is None in a dry run, which has no writes to pause for.
+class Rereader:
+    """Reads issues again, and adds what this run has done that the tracker does not show."""
 
-    In a `replay` a close changes nothing: later issues meet the tracker as it really was.
-    """
-
-    def __init__(
-        self, tracker: Tracker, project: Project, scope: Scope, clock: Clock | None, replay: bool = False
-    ) -> None:
-        self.tracker = tracker
-        self.project = project
+    def __init__(self, tracker: Tracker, project: Project, scope: Scope, clock: Clock, mode: Mode) -> None:
         self.scope = scope
         self.closed: dict[int, datetime] = {}  # in this run
+        self._tracker = tracker
+        self._project = project
         self._clock = clock
-        self._replay = replay
+        self._mode = mode
         self._unwritten_assignees: dict[int, str] = {}
         self._unwritten_load: Counter[str] = Counter()
 
-    def refresh(self, due: History, assessment: Assessment) -> tuple[DecisionInput, RereadIssue]:
-        number = due.original_for(assessment.comparison)
-        for pauses in range(PAUSES + 1):
-            fresh = self.tracker.refresh(
-                due.issue, number, assessment.owners.logins if assessment.owners else ()
-            )
-            if fresh.snapshot is None:
+    def reread(
+        self, issue: Issue, original: int | None, logins: Sequence[str], assessment: Assessment | None = None
+    ) -> tuple[DecisionInput, RereadIssue]:
+        """Reads an issue, its original and the people who could be assigned, once it is safe to write."""
+        pauses = 0
+        while True:
+            reread = self._tracker.reread(issue, original, logins)
+            if reread.snapshot is None:
                 raise SkipIssue("it was deleted or transferred")
-            history = history_of(fresh.snapshot, self.project, self.tracker, self.scope, assessment)
-            if (
-                not self._clock
-                or pauses == PAUSES
-                or not (pause := pause_before_writing(history, self._clock.now()))
-            ):
+            history = history_of(reread.snapshot, self._project, self._tracker, self.scope, assessment)
+            pause = pause_before_writing(history, self._clock.now()) if self._mode is Mode.LIVE else 0
+            if not pause or pauses == MAX_PAUSES:
                 break
             self._clock.sleep(pause)
-        if fresh.original and (holder := self._unwritten_assignees.get(fresh.original.issue.number)):
-            fresh = RereadIssue(
-                fresh.snapshot,
-                replace(fresh.original, assignees=(holder,)),
-                {holder: Assignable(), **fresh.people},
-            )
-        original = History(fresh.original, self.project) if fresh.original else None
-        load = {login: person.held + self._unwritten_load[login] for login, person in fresh.people.items()}
-        closes = self._recent_closes(due.issue) if could_close(history, original, assessment) else 0
-        return DecisionInput(history, self.scope, original, load, closes), fresh
+            pauses += 1
+        reread = self._with_unwritten_assignee(reread)
+        facts = DecisionInput(
+            history,
+            self.scope,
+            original=History(reread.original, self._project) if reread.original else None,
+            load={
+                login: person.held + self._unwritten_load[login] for login, person in reread.people.items()
+            },
+        )
+        return facts, reread
 
-    def remember(self, issue: Issue, applied: Applied) -> None:
-        """Later issues must meet what this run did, and a dry run's work is nowhere else."""
-        if applied.assignee and not self._clock:
-            self._unwritten_load[applied.assignee] += 1
-            self._unwritten_assignees |= {} if self._replay else {issue.number: applied.assignee}
-        if applied.closed and not self._replay:
-            self.closed[issue.number] = self.tracker.now(issue)
+    def with_fact(self, facts: DecisionInput, fact: Fact) -> DecisionInput:
+        """Reads one more fact, which a close depends on."""
+        history = facts.history
+        if fact is Fact.AUTHOR:
+            found = is_maintainer(history.issue.author, history.snapshot, self._tracker)
+            return replace(facts, author_is_maintainer=found)
+        assert fact is Fact.RECENT_CLOSES
+        return replace(facts, recent_closes=self._recent_closes(history.issue))
 
     def without_archived(self, facts: DecisionInput, archived: LabelsArchived) -> DecisionInput:
-        """Later issues are decided without these labels too."""
-        self.project, before = self.project.with_labels(archived=archived.names), facts.history
+        """Notes that some labels are archived, for this issue and for later ones."""
+        self._project, before = self._project.with_labels(archived=archived.names), facts.history
         left = tuple(name for name in before.snapshot.labels if name not in archived.removed)
-        history = History(replace(before.snapshot, labels=left), self.project, before.maintainers)
+        history = History(replace(before.snapshot, labels=left), self._project, before.maintainers)
         return replace(facts, history=history)
 
+    def remember(self, issue: Issue, written: WriteTotals) -> None:
+        """Notes writes that later issues must meet."""
+        if written.assignee and self._mode is not Mode.LIVE:
+            self._unwritten_load[written.assignee] += 1
+        if written.assignee and self._mode is Mode.DRY_RUN:
+            self._unwritten_assignees[issue.number] = written.assignee
+        if written.closed and self._mode is not Mode.REPLAY:
+            self.closed[issue.number] = self._tracker.now(issue)
+
+    def _with_unwritten_assignee(self, reread: RereadIssue) -> RereadIssue:
+        assignee = reread.original and self._unwritten_assignees.get(reread.original.issue.number)
+        if not (reread.original and assignee):
+            return reread
+        original = replace(reread.original, assignees=(assignee,))
+        return replace(reread, original=original, people={assignee: Assignable(), **reread.people})
+
     def _recent_closes(self, issue: Issue) -> int:
-        """Counted from the tracker, so that parallel runs share one cap."""
-        if self._replay:
+        """Counts our closes of the last hour from the tracker, so that parallel runs share one cap."""
+        if self._mode is Mode.REPLAY:
             return 0
-        since = self.tracker.now(issue) - HOUR
+        since = self._tracker.now(issue) - HOUR
         reasons = (*OUR_CLOSE_REASONS, "reopened")
-        found = self.tracker.read(
-            [s.number for s in self.tracker.survey(since) if s.close_reason in reasons and s.added_to]
-        )
-        closes = {number: History(snapshot, self.project).we_closed_at for number, snapshot in found.items()}
+        numbers = [
+            each.number
+            for each in self._tracker.survey(since)
+            if each.close_reason in reasons and each.added_to
+        ]
+        found = self._tracker.read(numbers)
+        closes = {number: History(snapshot, self._project).we_closed_at for number, snapshot in found.items()}
         return sum(1 for at in (closes | self.closed).values() if at and at > since)

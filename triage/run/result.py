@@ -1,4 +1,4 @@
-"""What every command gives its front."""
+"""What every command returns to the action or the command line."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

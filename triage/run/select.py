@@ -20,6 +20,8 @@ SETTLING = timedelta(minutes=5)  # a newer issue still has its own run
 
 @dataclass(frozen=True)
 class Trigger:
+    """What started the run."""
+
     kind: Literal["opened", "activity", "named", "sweep", "schedule"]  # activity: an edit or a comment
     numbers: tuple[int, ...] = ()
     cron: str | None = None
@@ -27,6 +29,9 @@ class Trigger:
 
 @dataclass(frozen=True)
 class Selection:
+    """The issues that a run takes, and those that it leaves."""
+
+    scope: Scope
     due: Sequence[History] = ()  # in the order to take them
     over_the_limit: Sequence[int] = ()
     skipped: Mapping[int, str] = field(default_factory=dict)  # of the trigger's own issues
@@ -42,7 +47,9 @@ def scope_of(trigger: Trigger, start: datetime, now: datetime, since: datetime |
 def select(trigger: Trigger, tracker: Tracker, project: Project, scope: Scope, limit: int) -> Selection:
     surveyed = {} if trigger.numbers else _survey(tracker, project, scope)
     numbers = trigger.numbers or [
-        n for n, s in surveyed.items() if _is_worth_reading(s, trigger, project, scope, tracker.now())
+        number
+        for number, summary in surveyed.items()
+        if _is_worth_reading(summary, trigger, project, scope, tracker.now())
     ]
     found = tracker.read(numbers)
     unreadable = {number: tracker.unreadable[number] for number in numbers if number in tracker.unreadable}
@@ -51,28 +58,35 @@ def select(trigger: Trigger, tracker: Tracker, project: Project, scope: Scope, l
         raise FixInput(f"{project.repository.name} has no issue {missing[0]}. Pull requests are not triaged.")
     skipped = dict.fromkeys(missing, "it was deleted or transferred")
 
-    def place(history: History) -> tuple[object, ...]:
-        state = state_of(history, scope)
-        backlog = state is State.NEW and history.issue.created_at < scope.start
-        return not history.closed_by_us, backlog, DUE.index(state) if state in DUE else 0, history.issue.order
-
     due: list[History] = []
     over = []
-    for history in sorted((History(snapshot, project) for snapshot in found.values()), key=place):
+    histories = [History(snapshot, project) for snapshot in found.values()]
+    for history in sorted(histories, key=lambda history: _place_in_queue(history, scope)):
         if len(due) < limit:  # look-ups take requests, which are not spent on what must wait anyway
             history = history_of(history.snapshot, project, tracker, scope)
         number, state = history.issue.number, state_of(history, scope)
         if trigger.kind == "activity" and state is State.NEW:
             skipped[number] = "it is not triaged yet, which is left to its own run or to a sweep"
+        elif is_taken_up(state, scope) and len(due) < limit:
+            due.append(history)
         elif is_taken_up(state, scope):
-            due.append(history) if len(due) < limit else over.append(number)
+            over.append(number)
         elif trigger.numbers:
             skipped[number] = state.value
-    return Selection(due, over, skipped, unreadable, surveyed)
+    return Selection(
+        scope, due, over_the_limit=over, skipped=skipped, unreadable=unreadable, surveyed=surveyed
+    )
+
+
+def _place_in_queue(history: History, scope: Scope) -> tuple[object, ...]:
+    """Returns a sort key: what follows our own closes comes first, and the backlog last."""
+    state = state_of(history, scope)
+    is_backlog = state is State.NEW and history.issue.created_at < scope.start
+    return not history.closed_by_us, is_backlog, DUE.index(state) if state in DUE else 0, history.issue.order
 
 
 def _survey(tracker: Tracker, project: Project, scope: Scope) -> dict[int, IssueSummary]:
-    """Recent activity, and whatever was opened since the start and has been waiting for longer."""
+    """Lists recent activity, and whatever was opened since the start and has been waiting for longer."""
     now = tracker.now()
     found = tracker.survey(min(scope.touched_since, catch_up_from(scope.start, now)))
     if scope.start < now - REACH:
@@ -83,6 +97,7 @@ def _survey(tracker: Tracker, project: Project, scope: Scope) -> dict[int, Issue
 def _is_worth_reading(
     summary: IssueSummary, trigger: Trigger, project: Project, scope: Scope, now: datetime
 ) -> bool:
+    """Returns whether an issue could be due, going by its summary alone."""
     labels, catch_up = project.labels, catch_up_from(scope.start, now)
     marked = labels.has_mark(summary.labels)
     if not summary.is_open:  # for an appeal or an objection, or a mark that a killed run did not get to

@@ -1,81 +1,99 @@
-"""Decides and writes. A write that has to wait is decided again, and one that came second is taken back."""
+"""The decide and write phases. A write that has to wait is decided again; one that came second is undone."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from triage.github.writer import Writer
+from triage.github.writer import GitHubWriter
 from triage.model.errors import IssueChanged, LabelsArchived, SkipIssue
 from triage.model.timeline import RereadIssue
-from triage.rules.assessment import Assessment
 from triage.rules.decide import Decision
 from triage.rules.decision_input import DecisionInput
 from triage.rules.history import History
-from triage.rules.races import is_overtaken, withdrawal
-from triage.rules.writes import Applied, Withdrawal
-from triage.run.reread import Refresher
+from triage.rules.races import Withdrawal, is_overtaken, withdrawal
+from triage.rules.writes import Write, totals_of
+from triage.run.reread import Rereader
 
-READS = 3
+ATTEMPTS = 3
 
-Decide = Callable[[DecisionInput, Assessment], Decision]  # raises SkipIssue if there is nothing to do
+Decide = Callable[[DecisionInput], Decision]  # raises SkipIssue if there is nothing to do
+Reading = tuple[DecisionInput, RereadIssue]
+
+
+@dataclass
+class Written:
+    """What was written on an issue. In a dry run, what would be."""
+
+    decision: Decision  # the one that led to the first write
+    writes: list[Write] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)  # what GitHub dropped without an error, in words
 
 
 @dataclass(frozen=True)
-class Applier:
-    refresher: Refresher
-    writer: Writer
+class IssueWriter:
+    rereader: Rereader
+    github: GitHubWriter | None  # None in a dry run
 
-    def carry_out(
-        self, facts: DecisionInput, fresh: RereadIssue, assessment: Assessment, decide: Decide
-    ) -> tuple[Decision, Applied]:
-        """Gives the decision that led to the first write, and all that was written."""
-        decision = first = decide(facts, assessment)
-        written: list[Applied] = []
-        for reads in range(1, READS + 1):
+    def decide_and_write(
+        self, reading: Reading, decide: Decide, read_again: Callable[[], Reading]
+    ) -> Written:
+        facts, reread = reading
+        decision = self._decide(facts, decide)
+        written = Written(decision)
+        attempts = 0
+        while True:
             try:
-                return self._write(decision, first, facts.history, fresh, written)
+                self._write(decision, facts.history, reread, written)
+                return written
             except IssueChanged as fault:
-                if reads == READS:
+                attempts += 1
+                if attempts == ATTEMPTS:
                     raise
                 if isinstance(fault, LabelsArchived):
                     # Not read again, or the request's removals would pass for someone else's.
-                    facts = self.refresher.without_archived(facts, fault)
+                    facts = self.rereader.without_archived(facts, fault)
                 else:
-                    facts, fresh = self.refresher.refresh(facts.history, assessment)
-            decision = decide(facts, assessment)
-            first = first if any(each != Applied() for each in written) else decision
-        raise AssertionError("the last read returns or raises")
+                    facts, reread = read_again()
+            decision = self._decide(facts, decide)
+            if not written.writes:
+                written.decision = decision
 
-    def _write(
-        self, decision: Decision, first: Decision, before: History, fresh: RereadIssue, written: list[Applied]
-    ) -> tuple[Decision, Applied]:
-        applied, after = Applied(), before
-        for done, afterwards in self.writer.apply(decision.plan, fresh):
-            written.append(done)
-            applied += done
-            self.refresher.remember(before.issue, done)
-            after = History(afterwards, before.project) if afterwards else after
-            if afterwards and is_overtaken(before, after, applied):
-                break
-        second = withdrawal(before, after, applied) if after is not before else Withdrawal()
-        if second != Withdrawal():
-            self.writer.withdraw(second, fresh)
-        if is_overtaken(before, after, applied):
+    def _decide(self, facts: DecisionInput, decide: Decide) -> Decision:
+        """Decides, and reads the costly facts only if a close turns out to depend on them."""
+        decision = decide(facts)
+        while fact := decision.resolution.fact_to_read:
+            facts = self.rereader.with_fact(facts, fact)
+            decision = decide(facts)
+        return decision
+
+    def _write(self, decision: Decision, before: History, reread: RereadIssue, written: Written) -> None:
+        """Sends the decision's writes, and adds to `written` those that stand."""
+        if self.github is None:
+            written.writes += decision.writes
+            self.rereader.remember(before.issue, totals_of(decision.writes))
+            return
+        done: list[Write] = []
+        after = before
+        for result in self.github.send(decision.writes, reread, decision.label_if_ignored):
+            done += result.done
+            written.writes += result.done
+            written.ignored += result.ignored
+            self.rereader.remember(before.issue, totals_of(result.done))
+            if result.after:
+                after = History(result.after, before.project)
+                if is_overtaken(before, after, totals_of(done)):
+                    break
+        came_second = withdrawal(before, after, totals_of(done))
+        self.github.withdraw(came_second, reread)
+        if is_overtaken(before, after, totals_of(done)):
             raise SkipIssue("another run triaged it at the same moment")
-        if second.labels or second.native_type or second.native_priority:
-            left = tuple(name for name in after.snapshot.labels if name not in second.labels)
-            now = History(
-                replace(
-                    after.snapshot,
-                    labels=left,
-                    native_type=second.native_type or after.snapshot.native_type,
-                    native_priority=second.native_priority or after.snapshot.native_priority,
-                ),
-                before.project,
-            )
-            first = replace(
-                first,
-                type=now.type,
-                priority=now.priority,
-                alert=first.alert if now.priority == first.priority else None,
-            )
-        return first, sum(written, Applied()).less(second)
+        written.writes = came_second.remaining(written.writes)
+        written.decision = _after_withdrawal(written.decision, came_second, after)
+
+
+def _after_withdrawal(decision: Decision, withdrawn: Withdrawal, after: History) -> Decision:
+    """Returns the decision with the type and the priority that someone else got in first."""
+    if not (withdrawn.labels or withdrawn.native_type or withdrawn.native_priority):
+        return decision
+    now = History(withdrawn.applied_to(after.snapshot), after.project)
+    alert = decision.alert if now.priority == decision.priority else None
+    return replace(decision, type=now.type, priority=now.priority, alert=alert)

@@ -20,7 +20,7 @@ def newest_issues(transport: Transport, most: int) -> tuple[list[FullIssue], boo
     after = None
     for _ in range(0, most, PAGE_SIZE):
         page = transport.query("Recent", first=min(most, PAGE_SIZE), after=after)["repository"]["page"]
-        issues += [parse.snapshot(node | _FIELDS_NOT_READ) for node in parse.nodes(page)]
+        issues += [parse.full_issue(node | _FIELDS_NOT_READ) for node in parse.nodes(page)]
         after = parse.next_cursor(page)
         if not after:
             return issues, True

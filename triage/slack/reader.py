@@ -10,7 +10,7 @@ from triage.model.timeline import IssueSummary
 from triage.project.labels import NEEDS_TRIAGE
 from triage.project.project import Project
 from triage.project.workflow import ScheduledRun
-from triage.rules.alerts import BURST_WITHIN, was_told
+from triage.rules.alerts import BURST_WITHIN, was_alerted
 from triage.rules.history import History
 from triage.run.outcome import Record
 from triage.slack.bursts import find_bursts
@@ -22,7 +22,7 @@ MAX_RECENT = 96  # issues read to count a burst
 MAX_WAITING = 96  # the oldest
 
 
-def own_digest(records: Iterable[Record], project: Project, only_alerts: bool) -> Digest:
+def digest_of_records(records: Iterable[Record], project: Project, only_alerts: bool) -> Digest:
     """Returns a digest of this run's records alone, which takes no request."""
     counted, changed = [], []
     for record in records:
@@ -227,7 +227,11 @@ class DigestReader:
             return item
         for number, history in self._histories.items():
             has_same_original = history.pointer and history.pointer.original == item.original
-            if number < item.number and has_same_original and was_told(item.alert, history, item.opened_at):
+            if (
+                number < item.number
+                and has_same_original
+                and was_alerted(item.alert, history, item.opened_at)
+            ):
                 return replace(item, alert=None)
         return item
 

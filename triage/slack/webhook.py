@@ -10,7 +10,7 @@ from triage.model.errors import RetryNextRun, RetryRequest
 from triage.model.retry import retried, retry_after
 from triage.slack.digest import MAX_LINES, Mention, Message
 from triage.text.document import Link, Span
-from triage.text.escaping import defang, one_line
+from triage.text.escaping import one_line, without_mentions_or_links
 
 MAX_SECTION = 2900  # Slack rejects the whole message over 3,000
 ATTEMPTS = 3
@@ -20,7 +20,7 @@ _MARKUP = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
 _LOOK_ALIKES = {"*": "∗", "~": "∼", "`": "ˋ", "_": "＿"}
 
 
-def blocks_of(message: Message, hide: Callable[[str], str]) -> dict[str, Any]:
+def payload_of(message: Message, hide: Callable[[str], str]) -> dict[str, Any]:
     """Returns the webhook's payload for a message. `hide` takes secrets out of a text."""
     texts = []
     if message.counts:
@@ -40,7 +40,7 @@ def blocks_of(message: Message, hide: Callable[[str], str]) -> dict[str, Any]:
 
 def _escape(text: str, hide: Callable[[str], str]) -> str:
     """Returns the text on one line, with no secret and nothing that Slack would format, link or mention."""
-    inert = defang(one_line(hide(text)))
+    inert = without_mentions_or_links(one_line(hide(text)))
     plain = _MARKUP.sub(lambda found: _LOOK_ALIKES[found[0]], inert)
     return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 

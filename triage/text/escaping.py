@@ -21,7 +21,7 @@ def one_line(text: str, limit: int = 1500) -> str:
     return flat if len(flat) <= limit else flat[: limit - 1] + "…"
 
 
-def defang(text: str) -> str:
+def without_mentions_or_links(text: str) -> str:
     """Returns the text so that it looks the same, but makes no mention, link, reference or emoji."""
     return _LIVE.sub(lambda found: found[0] + _JOINER, text)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from triage.text.document import Block, Code, Details, Heading, Line, Link, Paragraph, Span, spans
-from triage.text.escaping import defang, one_line
+from triage.text.escaping import one_line, without_mentions_or_links
 
 MAX_BYTES = 1_000_000  # GitHub drops a summary of over 1 MiB whole
 _ALERTS = {"error": "> [!CAUTION]\n> ", "warning": "> [!WARNING]\n> ", "": ""}
@@ -49,7 +49,7 @@ def _span(span: Span, hide: Callable[[str], str]) -> str:
     text = one_line(hide(span if isinstance(span, str) else span.text))
     if isinstance(span, Code):  # GitHub links nothing in code, and it should be safe to copy
         return f"<code>{_escape(text)}</code>"
-    text = _escape(defang(text))
+    text = _escape(without_mentions_or_links(text))
     return f'<a href="{span.url}">{text}</a>' if isinstance(span, Link) and span.url else text
 
 

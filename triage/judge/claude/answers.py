@@ -40,19 +40,21 @@ class Triage(BaseModel):
     replies: list[str]
 
     def verdict(self, evidence: Evidence) -> Verdict:
-        """A file or an issue that was not shown counts as none."""
+        """Returns the answer as a verdict. A file or an issue that was not shown counts as none."""
         files = dict(enumerate((file.path for file in evidence.files), 1))
         shown = {similar.issue.number for similar in evidence.similar}
         return Verdict(
-            self.type,
-            self.priority,
-            self.confidence,
-            self.evidence[:MAX_REASON],
-            (self.production_quote, self.regression_quote, self.reproducer_quote),
-            files.get(self.file),
-            tuple(number for number in dict.fromkeys(self.suspects) if number in shown)[:MAX_SUSPECTS],
-            tuple(self.extra_labels),
-            tuple(self.replies),
+            type=self.type,
+            priority=self.priority,
+            confidence=self.confidence,
+            why=self.evidence[:MAX_REASON],
+            p0_quotes=(self.production_quote, self.regression_quote, self.reproducer_quote),
+            file=files.get(self.file),
+            suspects=tuple(number for number in dict.fromkeys(self.suspects) if number in shown)[
+                :MAX_SUSPECTS
+            ],
+            extra_labels=tuple(self.extra_labels),
+            replies=tuple(self.replies),
         )
 
 
@@ -67,17 +69,17 @@ class Duplicate(BaseModel):
     related: list[int]
 
     def verdict(self, shown: Sequence[int]) -> SecondOpinion:
-        """An issue that was not shown counts as none."""
+        """Returns the answer as a second opinion. An issue that was not shown counts as none."""
         known = self.original in shown
         return SecondOpinion(
-            self.original if known else shown[0],
-            self.relation if known else "different",
-            self.confidence,
-            self.evidence[:MAX_REASON],
-            self.new_quote,
-            self.original_quote,
-            self.disputed,
-            tuple(number for number in dict.fromkeys(self.related) if number in shown),
+            original=self.original if known else shown[0],
+            relation=self.relation if known else "different",
+            confidence=self.confidence,
+            why=self.evidence[:MAX_REASON],
+            new_quote=self.new_quote,
+            original_quote=self.original_quote,
+            disputed=self.disputed,
+            related=tuple(number for number in dict.fromkeys(self.related) if number in shown),
         )
 
 
@@ -89,7 +91,7 @@ def usage_of(reply: Any, model: str) -> Usage:
 
 
 def read_reply(reply: Any, shape: type[Answer]) -> Answer:
-    """The SDK does not validate replies: a gateway's HTML page arrives here as a string."""
+    """Returns the reply's answer. The SDK validates nothing: a gateway's HTML page arrives as a string."""
     stop = getattr(reply, "stop_reason", None)
     if stop == "refusal":
         raise AskPerson("The model declined to judge this issue.")

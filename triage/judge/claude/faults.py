@@ -30,6 +30,7 @@ class Blocked(RetryNextRun):
 
 
 def explain(error: Exception, model: str, provider: str) -> TriageError:
+    """Returns the error that says what to do about a failed call."""
     import anthropic
 
     for cause in (error, error.__cause__):
@@ -84,7 +85,7 @@ def _explain_status(error: anthropic.APIStatusError, model: str, provider: str) 
 
 
 def rejected_part(error: Exception, request: dict[str, Any]) -> str | None:
-    """Some providers and models lack effort or structured output, and their names do not show which."""
+    """Returns the part of `output_config` that the provider rejected. A model's name does not show that."""
     message = str(error) if getattr(error, "status_code", None) == 400 else ""
     sent = request.get("output_config", {})
     if "effort" in sent and "effort" in message:

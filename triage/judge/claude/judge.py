@@ -1,79 +1,83 @@
 """Claude as the judge: one typed answer a call, and no tools."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Protocol
+from dataclasses import replace
 
 from triage.judge.base import Case
 from triage.judge.claude import prompt
-from triage.judge.claude.answers import MAX_SUSPECTS, Answer, Duplicate, Triage
+from triage.judge.claude.answers import MAX_SUSPECTS, Duplicate, Triage
 from triage.judge.claude.faults import BadAnswer, Blocked, Busy
+from triage.judge.claude.messages import Messages
 from triage.judge.claude.questions import Question
-from triage.model.errors import AskPerson, RetryNextRun, StopRun, TriageError
+from triage.model.errors import AskPerson, RetryNextRun, StopRun
 from triage.model.verdicts import Evidence, IssueText, SecondOpinion, Verdict
 from triage.project.project import Project
-from triage.run.waiting import Waiting, awaited
 
 
-class Sender(Protocol):
-    def ask(self, question: Question[Answer]) -> Future[Answer]: ...
-
-
-@dataclass(frozen=True)
 class ClaudeJudge:
-    sender: Sender
-    model: str
-    duplicate_model: str
-    project: Project
-    many: bool  # a lone call would pay for a cache entry that nothing reads
+    def __init__(self, messages: Messages, project: Project, *, cache_prompt: bool) -> None:
+        """`cache_prompt` pays only if more than one issue is judged."""
+        self.settings = messages.settings
+        self.triage_rules = prompt.triage_rules(project)
+        self.duplicate_rules = prompt.duplicate_rules(project)
+        self._messages = messages
+        self._cache_prompt = cache_prompt
 
-    def judge(self, case: Case) -> Waiting[Verdict]:
-        """A firewall may object to another issue's words, so those are left out in turn."""
+    def ask_all(self, questions: Iterable[Callable[[], None]]) -> None:
+        self._messages.ask_all(questions)
+
+    def judge(self, case: Case) -> Verdict:
+        # A gateway's firewall may object to another issue's words, so those are left out in turn.
         for shown in (case, replace(case, excerpts=())):
             with suppress(Blocked):
-                return (yield from self._triage(shown))
+                return self._ask_for_verdict(shown)
         try:
-            verdict = yield from self._triage(Case(case.report, replace(case.evidence, similar=())))
+            verdict = self._ask_for_verdict(Case(case.text, replace(case.evidence, similar=())))
         except Blocked as fault:
-            raise (yield from self._blame(case, fault)) from None
-        return replace(verdict, suspects=tuple(s.issue.number for s in case.evidence.similar[:MAX_SUSPECTS]))
+            if self.is_at_fault(case, fault):
+                raise AskPerson(f"{fault} It objects to this issue's text.") from None
+            advice = "It refuses every request. Check `base-url`, and the gateway's rules."
+            raise StopRun(f"{fault} {advice}") from None
+        nearest = tuple(similar.issue.number for similar in case.evidence.similar[:MAX_SUSPECTS])
+        return replace(verdict, suspects=nearest)
 
-    def compare(self, case: Case, suspects: Sequence[IssueText]) -> Waiting[SecondOpinion]:
-        attempts = [suspects, *([suspect] for suspect in suspects if len(suspects) > 1)]
+    def compare(self, case: Case, suspects: Sequence[IssueText]) -> SecondOpinion:
+        # A firewall may object to one suspect, so each then gets a try of its own.
+        attempts = [suspects]
+        if len(suspects) > 1:
+            attempts += [[suspect] for suspect in suspects]
         for shown in attempts:
-            message = prompt.duplicate_message(case.report, shown)
             question = Question(
-                case.report.issue.number,
-                self.duplicate_model,
-                prompt.duplicate_rules(self.project),
-                message,
-                Duplicate,
+                issue=case.text.issue.number,
+                model=self.settings.duplicate_model,
+                rules=self.duplicate_rules,
+                message=prompt.duplicate_message(case.text, shown),
+                shape=Duplicate,
             )
             with suppress(Blocked):
-                answer = yield from awaited(self.sender.ask(question))
-                return answer.verdict([suspect.issue.number for suspect in shown])
+                return self._messages.ask(question).verdict([suspect.issue.number for suspect in shown])
         why = "A gateway refused to pass on the two reports, so they were not compared."
-        return SecondOpinion(suspects[0].issue.number, "different", 0, why)
+        return SecondOpinion(suspects[0].issue.number, "different", confidence=0, why=why)
 
-    def is_at_fault(self, case: Case, fault: Exception) -> Waiting[bool]:
-        """A harmless issue tells the two apart."""
+    def is_at_fault(self, case: Case, fault: Exception) -> bool:
+        """Returns whether this issue's text causes the failure, by sending a harmless issue instead."""
         if isinstance(fault, BadAnswer | Busy):
             return isinstance(fault, BadAnswer)
-        harmless = replace(case.report.issue, title="Typo in the README", body="")
+        harmless = replace(case.text.issue, title="Typo in the README", body="")
         try:
-            yield from self._triage(Case(IssueText(harmless), Evidence()))
+            self._ask_for_verdict(Case(IssueText(harmless), Evidence()))
         except RetryNextRun:
             return False
         return True
 
-    def _blame(self, case: Case, fault: Blocked) -> Waiting[TriageError]:
-        if (yield from self.is_at_fault(case, fault)):
-            return AskPerson(f"{fault} It objects to this issue's text.")
-        return StopRun(f"{fault} It refuses every request. Check `base-url`, and the gateway's rules.")
-
-    def _triage(self, case: Case) -> Waiting[Verdict]:
-        rules, message = prompt.triage_rules(self.project), prompt.triage_message(case)
-        question = Question(case.report.issue.number, self.model, rules, message, Triage, self.many)
-        return (yield from awaited(self.sender.ask(question))).verdict(case.evidence)
+    def _ask_for_verdict(self, case: Case) -> Verdict:
+        question = Question(
+            issue=case.text.issue.number,
+            model=self.settings.model,
+            rules=self.triage_rules,
+            message=prompt.triage_message(case),
+            shape=Triage,
+            cached=self._cache_prompt,
+        )
+        return self._messages.ask(question).verdict(case.evidence)

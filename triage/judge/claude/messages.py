@@ -1,16 +1,17 @@
-"""Sends questions to the Messages API on worker threads, and tries again within the deadline."""
+"""Sends questions to the Messages API, and tries again within the deadline."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any
 
 from triage.judge.claude import providers
 from triage.judge.claude.answers import Answer, read_reply, usage_of
-from triage.judge.claude.backoff import Backoff
 from triage.judge.claude.faults import explain, rejected_part
 from triage.judge.claude.questions import MAX_TOKENS, Question
+from triage.judge.claude.throttle import HIGHEST_LIMIT, Throttle
 from triage.judge.meter import Meter
 from triage.model.clock import Deadline
 from triage.model.errors import StopRun
@@ -20,48 +21,51 @@ from triage.model.settings import Settings
 if TYPE_CHECKING:
     import anthropic
 
-WORKERS = 6
 ATTEMPTS = 3
 TIMEOUT = 90.0  # seconds a call
 GRACE = 30.0  # how long a call may outlast the deadline
 
 
 class Messages:
-    def __init__(self, settings: Settings, deadline: Deadline, meter: Meter) -> None:
-        self._settings = settings
+    """The connection to the provider, shared by all the worker threads."""
+
+    def __init__(self, settings: Settings, deadline: Deadline) -> None:
+        self.settings = settings
+        self.meter = Meter()
         self._deadline = deadline
-        self._meter = meter
-        self._backoff = Backoff(deadline)
-        self._pool = ThreadPoolExecutor(WORKERS, "claude")
+        self._throttle = Throttle(deadline)
+        self._pool = ThreadPoolExecutor(HIGHEST_LIMIT, "claude")
         self._client: Future[providers.Client] | None = None
-        self._first: Future[Any] | None = None
         self._rejected: defaultdict[str, set[str]] = defaultdict(set)  # parts of output_config, by model
         self._stopped: StopRun | None = None
 
     def warm_up(self) -> Future[providers.Client]:
         """Starts importing the SDK, which takes a second, while the caller talks to GitHub."""
-        self._client = self._client or self._pool.submit(providers.connect, self._settings)
+        self._client = self._client or self._pool.submit(providers.connect, self.settings)
         return self._client
 
-    def close(self) -> None:
+    def shut_down(self) -> None:
         self._stopped = self._stopped or StopRun("The run is over.")
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def ask(self, question: Question[Answer]) -> Future[Answer]:
-        self.warm_up()
-        answer = self._pool.submit(self._ask, question, self._first)
-        self._first = self._first or answer
-        return answer
+    def ask_all(self, questions: Iterable[Callable[[], None]]) -> None:
+        """Runs functions that call `ask` on worker threads, and returns when all are done."""
+        running: set[Future[None]] = set()
+        for question in questions:
+            self.warm_up()
+            running.add(self._pool.submit(question))
+            while len(running) >= self._throttle.calls_at_once:
+                running = wait(running, return_when=FIRST_COMPLETED).not_done
+        wait(running)
 
-    def _ask(self, question: Question[Answer], first: Future[Any] | None) -> Answer:
-        if first:  # it goes alone: it fills the prompt cache, and a bad key then costs one request
-            wait([first])
+    def ask(self, question: Question[Answer]) -> Answer:
+        """Returns the validated answer. One that was cut off is asked for again, with twice the room."""
         max_tokens = MAX_TOKENS
 
         def attempt() -> Answer:
             nonlocal max_tokens
-            reply = self._backoff.send(lambda: self._send_question(question, max_tokens))
-            self._meter.add(question.issue, usage_of(reply, question.model))
+            reply = self._throttle.send(lambda: self._send_question(question, max_tokens))
+            self.meter.add(question.issue, usage_of(reply, question.model))
             if getattr(reply, "stop_reason", None) == "max_tokens":
                 max_tokens *= 2
             return read_reply(reply, question.shape)
@@ -73,35 +77,30 @@ class Messages:
             raise
 
     def _send_question(self, question: Question[Any], max_tokens: int) -> Any:
-        """What the provider rejects of `output_config` is left out from then on."""
-        self.connected()  # the schema needs the SDK, which another thread may still be importing
+        """Sends one request. What the provider rejects of `output_config` is left out from then on."""
+        self._connected()  # the schema needs the SDK, which another thread may still be importing
         rejected = self._rejected[question.model]
         while not self._stopped:
-            request = question.request(self._settings.effort, rejected, max_tokens)
+            request = question.request(self.settings.effort, rejected, max_tokens)
             try:
                 return self._send(question.model, request)
             except Exception as error:
                 if not (part := rejected_part(error, request)):
-                    raise explain(error, question.model, self._settings.provider) from None
+                    raise explain(error, question.model, self.settings.provider) from None
                 rejected.add(part)
         raise self._stopped
 
-    def params(self, question: Question[Any]) -> dict[str, Any]:
-        """The request for a batch, less what the model has rejected in this run."""
-        request = question.request(self._settings.effort, self._rejected[question.model])
-        return {"model": question.model, **request}
-
-    def connected(self) -> providers.Client:
+    def _connected(self) -> providers.Client:
         try:
             return self.warm_up().result()
         except Exception as error:
-            raise explain(error, "", self._settings.provider) from None
+            raise explain(error, "", self.settings.provider) from None
 
     def _send(self, model: str, request: dict[str, Any]) -> Any:
-        return self.connected().messages.create(
-            model=providers.model_id(self._settings, model),
+        return self._connected().messages.create(
+            model=providers.model_id(self.settings, model),
             timeout=min(TIMEOUT, self._deadline.left + GRACE),
-            extra_body=providers.extra_body(self._settings),
+            extra_body=providers.extra_body(self.settings),
             **request,
         )
 
@@ -114,11 +113,11 @@ class Messages:
         try:
             self._send(model, {"max_tokens": 16, "messages": [{"role": "user", "content": "Reply with OK."}]})
         except Exception as error:
-            raise explain(error, model, self._settings.provider) from None
+            raise explain(error, model, self.settings.provider) from None
         import anthropic
 
-        client = self.connected()
-        if self._settings.provider != "anthropic" or not isinstance(client, anthropic.Anthropic):
+        client = self._connected()
+        if self.settings.provider != "anthropic" or not isinstance(client, anthropic.Anthropic):
             return None
         try:
             info = client.models.retrieve(model, timeout=TIMEOUT)

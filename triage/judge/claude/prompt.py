@@ -30,27 +30,26 @@ def _instructions(name: str) -> str:
     return (Path(__file__).parent / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
 
 
-def _listed(heading: str, entries: Mapping[str, str]) -> list[str]:
+def _listed(heading: str, entries: Mapping[str, str]) -> str:
     lines = [f"- {name}: {' '.join(text.split())}".removesuffix(": ") for name, text in entries.items()]
-    return ["\n".join([heading, *lines])] if lines else []
+    return "\n".join([heading, *lines]) if lines else ""
 
 
-def _with_guidance(parts: list[str], project: Project) -> str:
-    guidance = project.config.guidance
-    return "\n\n".join(parts + ([f"The maintainers add:\n{guidance}"] if guidance else []))
+def _rules(parts: list[str], project: Project) -> str:
+    if guidance := project.config.guidance:
+        parts.append(f"The maintainers add:\n{guidance}")
+    return "\n\n".join(filter(None, parts))
 
 
 def triage_rules(project: Project) -> str:
-    """The same for every issue, so that it can be cached."""
+    """Returns the first call's instructions. They are the same for every issue, so they can be cached."""
+    labels = _listed("The project's labels:", project.labels.extra)
     replies = {name: reply.when for name, reply in project.config.replies.items()}
-    lists = _listed("The project's labels:", project.labels.extra) + _listed(
-        "The project's replies:", replies
-    )
-    return _with_guidance([_instructions("triage"), *lists], project)
+    return _rules([_instructions("triage"), labels, _listed("The project's replies:", replies)], project)
 
 
 def duplicate_rules(project: Project) -> str:
-    return _with_guidance([_instructions("duplicate")], project)
+    return _rules([_instructions("duplicate")], project)
 
 
 def _escaped(text: str, limit: int) -> str:
@@ -66,18 +65,20 @@ def _text(markdown: str, limit: int, boilerplate: frozenset[str] = frozenset()) 
     return _escaped(shown, limit * 5 // 4)  # room for the escapes
 
 
-def _body(report: IssueText, limit: int) -> str:
-    title, body = _line(report.issue.title, TITLE), _text(report.issue.body, limit, report.boilerplate)
+def _title_and_body(text: IssueText, limit: int) -> str:
+    title, body = _line(text.issue.title, TITLE), _text(text.issue.body, limit, text.boilerplate)
     return f"<title>{title}</title>\n{body}"
 
 
-def _additions(report: IssueText) -> list[str]:
-    latest = report.comments[-5:]
+def _reporters_comments(text: IssueText) -> list[str]:
+    latest = text.comments[-5:]
     return [f"<comment>{_text(comment.body, ADDITIONS // len(latest))}</comment>" for comment in latest]
 
 
 def _state(issue: Issue) -> str:
-    return "open" if issue.is_open else "fixed" if issue.fixed else "closed"
+    if issue.is_open:
+        return "open"
+    return "fixed" if issue.fixed else "closed"
 
 
 def _labels(issue: Issue) -> str:
@@ -87,57 +88,59 @@ def _labels(issue: Issue) -> str:
 def _similar(similar: Similar, rank: int, excerpts: Sequence[IssueText]) -> str:
     other = similar.issue
     facts = [f'number="{other.number}"', f'state="{_state(other)}"']
-    facts += [_labels(other)] if rank < LABELLED else []
-    facts += [f'duplicates="{similar.duplicates}"'] if similar.duplicates else []
-    said = [" ".join(_text(r.issue.body, EXCERPT, r.boilerplate).split()) for r in excerpts[rank : rank + 1]]
-    return f"<i {' '.join(facts)}>{' | '.join([_line(other.title, SHORT), *said])}</i>"
+    if rank < LABELLED:
+        facts.append(_labels(other))
+    if similar.duplicates:
+        facts.append(f'duplicates="{similar.duplicates}"')
+    words = _line(other.title, SHORT)
+    if rank < len(excerpts):
+        excerpt = _text(excerpts[rank].issue.body, EXCERPT, excerpts[rank].boilerplate)
+        words += " | " + " ".join(excerpt.split())
+    return f"<i {' '.join(facts)}>{words}</i>"
 
 
 def triage_message(case: Case) -> str:
-    start = ["<issue>", _body(case.report, BODY), *_additions(case.report), "</issue>", "<similar>"]
+    """Returns the first call's message: the issue, the similar issues and the likely files."""
+    start = [
+        "<issue>",
+        _title_and_body(case.text, BODY),
+        *_reporters_comments(case.text),
+        "</issue>",
+        "<similar>",
+    ]
+    similar = [_similar(each, rank, case.excerpts) for rank, each in enumerate(case.evidence.similar)]
     end = ["</similar>", "<files>"]
     for place, file in enumerate(case.evidence.files, 1):
         end.append(f'<f id="{place}">{_line(file.path, SHORT)} ({_line(file.why, 60)})</f>')
-    similar = [_similar(each, rank, case.excerpts) for rank, each in enumerate(case.evidence.similar)]
-    while (
-        len((message := "\n".join([*start, *similar, *end, "</files>"])).encode()) > FIRST_MESSAGE and similar
-    ):
+    end.append("</files>")
+    while similar and len("\n".join(start + similar + end).encode()) > FIRST_MESSAGE:
         similar.pop()
-    return message
+    return "\n".join(start + similar + end)
 
 
 def _thread(comments: Sequence[Comment], reporter: str) -> list[str]:
-    ends = dict.fromkeys([*comments[:THREAD_ENDS], *comments[-THREAD_ENDS:]])
-    roles = (
-        "maintainer" if c.by_maintainer else "reporter" if c.author == reporter else "user" for c in ends
-    )
-    return [
-        f'<comment by="{role}">{_text(c.body, THREAD_COMMENT)}</comment>'
-        for c, role in zip(ends, roles, strict=True)
-    ]
+    """Returns the first and last comments on a suspect, each with its writer's role."""
+    lines = []
+    for comment in dict.fromkeys([*comments[:THREAD_ENDS], *comments[-THREAD_ENDS:]]):
+        role = "reporter" if comment.author == reporter else "user"
+        if comment.by_maintainer:
+            role = "maintainer"
+        lines.append(f'<comment by="{role}">{_text(comment.body, THREAD_COMMENT)}</comment>')
+    return lines
 
 
 def duplicate_message(new: IssueText, suspects: Sequence[IssueText]) -> str:
+    """Returns the second call's message: each suspect with its thread, and then the new issue."""
     lines = []
     for suspect in suspects:
         other = suspect.issue
-        closed = f' closed="{other.closed_at:%Y-%m-%d}"' if other.closed_at else ""
-        facts = (
-            f'number="{other.number}" state="{_state(other)}" opened="{other.created_at:%Y-%m-%d}"{closed}'
-        )
-        lines += [
-            f"<original {facts} {_labels(other)}>",
-            _body(suspect, SUSPECT),
-            *_thread(suspect.comments, other.author),
-        ]
-        lines += [
-            *(f"<merged>{_line(title, SHORT)}</merged>" for title in suspect.merged[-MERGED:]),
-            "</original>",
-        ]
-    lines += [
-        f'<new opened="{new.issue.created_at:%Y-%m-%d}">',
-        _body(new, NEW_REPORT),
-        *_additions(new),
-        "</new>",
-    ]
+        facts = f'number="{other.number}" state="{_state(other)}" opened="{other.created_at:%Y-%m-%d}"'
+        if other.closed_at:
+            facts += f' closed="{other.closed_at:%Y-%m-%d}"'
+        lines += [f"<original {facts} {_labels(other)}>", _title_and_body(suspect, SUSPECT)]
+        lines += _thread(suspect.comments, other.author)
+        lines += [f"<merged>{_line(title, SHORT)}</merged>" for title in suspect.merged[-MERGED:]]
+        lines.append("</original>")
+    lines += [f'<new opened="{new.issue.created_at:%Y-%m-%d}">', _title_and_body(new, NEW_REPORT)]
+    lines += [*_reporters_comments(new), "</new>"]
     return "\n".join(lines)

@@ -18,19 +18,19 @@ _BEDROCK_SUFFIXES = {"claude-haiku-4-5": "-20251001-v1:0", "claude-opus-4-6": "-
 
 
 def model_id(settings: Settings, model: str) -> str:
-    """Bedrock needs an inference profile. A full id or an ARN passes as it is."""
+    """Returns the provider's id for a model. Bedrock needs an inference profile, unless it is given one."""
     if settings.provider != "bedrock" or not model.startswith("claude-"):
         return model
     return f"global.anthropic.{model}{_BEDROCK_SUFFIXES.get(model, '')}"
 
 
 def extra_body(settings: Settings) -> dict[str, str] | None:
-    """Bedrock takes the SDK's newer API version only from Claude 4.7 on, and this one from every model."""
+    """Returns the API version for Bedrock, which takes the SDK's newer one only from Claude 4.7 on."""
     return {"anthropic_version": "bedrock-2023-05-31"} if settings.provider == "bedrock" else None
 
 
 def connect(settings: Settings) -> Client:
-    """The SDK's own retries are off: they obey `retry-after` past any deadline."""
+    """Returns the provider's client. Its own retries are off: they obey `retry-after` past any deadline."""
     import anthropic
 
     if settings.provider == "bedrock":
@@ -77,7 +77,7 @@ def connect(settings: Settings) -> Client:
 
 
 def _identity_token(settings: Settings) -> str:
-    """GitHub's OIDC token lasts about five minutes, so each exchange gets a new one."""
+    """Fetches a new OIDC token from GitHub for each exchange, since one lasts about five minutes."""
     import requests
 
     try:

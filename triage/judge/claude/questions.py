@@ -11,10 +11,9 @@ from pydantic import BaseModel
 from triage.judge.claude.answers import Answer
 
 MAX_TOKENS = 4096  # thinking counts against it
-BYTES_A_TOKEN = 3.2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Question(Generic[Answer]):
     issue: int  # whose cost it is
     model: str
@@ -23,10 +22,8 @@ class Question(Generic[Answer]):
     shape: type[Answer]
     cached: bool = False  # the rules, for later questions
 
-    def request(
-        self, effort: str, without: Container[str] = (), max_tokens: int = MAX_TOKENS
-    ) -> dict[str, Any]:
-        """All but the model's id. `without` holds the parts of `output_config` that the model rejects."""
+    def request(self, effort: str, without: Container[str], max_tokens: int) -> dict[str, Any]:
+        """Returns the request, less the model's id and the parts of `output_config` in `without`."""
         output: dict[str, Any] = {}
         rules = self.rules
         if effort != "default" and "effort" not in without:
@@ -36,16 +33,16 @@ class Question(Generic[Answer]):
             rules += json.dumps(_schema(self.shape))
         else:
             output["format"] = {"type": "json_schema", "schema": _schema(self.shape)}
-        system = {"type": "text", "text": rules} | (
-            {"cache_control": {"type": "ephemeral"}} if self.cached else {}
-        )
-        request = {"system": [system], "messages": [{"role": "user", "content": self.message}]}
-        return request | ({"output_config": output} if output else {}) | {"max_tokens": max_tokens}
-
-    def tokens(self) -> tuple[int, int]:
-        """An estimate, of the part that every issue shares and of this issue's own."""
-        fixed, own = self.rules + json.dumps(_schema(self.shape)), self.message
-        return round(len(fixed.encode()) / BYTES_A_TOKEN), round(len(own.encode()) / BYTES_A_TOKEN)
+        system: dict[str, Any] = {"type": "text", "text": rules}
+        if self.cached:
+            system["cache_control"] = {"type": "ephemeral"}
+        request: dict[str, Any] = {
+            "system": [system],
+            "messages": [{"role": "user", "content": self.message}],
+        }
+        if output:
+            request["output_config"] = output
+        return request | {"max_tokens": max_tokens}
 
 
 @cache

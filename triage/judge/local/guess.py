@@ -32,7 +32,7 @@ _SEVERE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Clues:
+class TypeFeatures:
     """The features that decide a type. Each array has one value for each of `KINDS`."""
 
     wording: dict[str, Floats]
@@ -47,18 +47,18 @@ def guess_type(issue: Issue, habits: Habits, embedder: Embedder) -> tuple[IssueT
     spam = max(0.3 + 1.5 * like_spam, votes["spam"] / (sum(votes.values()) + 0.2))
     if spam > 0.55:
         return "spam", min(spam, 0.95)
-    kind, confidence = weigh(gather_clues(issue, habits, near), WEIGHTS)
+    kind, confidence = weigh(type_features(issue, habits, near), WEIGHTS)
     if kind == "question" and near["support"] + votes["support"] > near["question"] + votes["question"]:
         return "support", confidence
     return kind, confidence
 
 
-def gather_clues(issue: Issue, habits: Habits, near: dict[IssueType, float]) -> Clues:
+def type_features(issue: Issue, habits: Habits, near: dict[IssueType, float]) -> TypeFeatures:
     wording = wording_features(visible(issue.title), habits.opening, near)
-    return Clues(wording=wording, habits=habits.features, labelled=habits.labelled)
+    return TypeFeatures(wording=wording, habits=habits.features, labelled=habits.labelled)
 
 
-def weigh(clues: Clues, weights: dict[str, dict[str, float]]) -> tuple[IssueType, float]:
+def weigh(clues: TypeFeatures, weights: dict[str, dict[str, float]]) -> tuple[IssueType, float]:
     """Returns the likeliest of `KINDS`. The more issues are labelled, the less the wording alone decides."""
     by_wording = weighted_sum(
         clues.wording | {"recent": np.log(USUAL_SHARES)}, weights["wording"], len(KINDS)

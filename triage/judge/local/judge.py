@@ -1,11 +1,10 @@
 """The local judge: no key and no network. It quotes nothing, so it can neither say p0 nor close."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from triage.judge.base import Case
 from triage.judge.local.guess import guess_priority, guess_type
 from triage.model.verdicts import IssueText, SecondOpinion, Verdict
-from triage.run.waiting import Waiting
 from triage.search.issues.embedding import Embedder
 
 WORTH_COMPARING = 0.6  # likeness
@@ -13,30 +12,29 @@ _CAVEAT = "That is likeness alone: a sibling task scores as high."
 
 
 class LocalJudge:
-    """It answers at once, so its generators yield nothing."""
-
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
 
-    def judge(self, case: Case) -> Waiting[Verdict]:
-        yield from ()
+    def judge(self, case: Case) -> Verdict:
         assert case.habits
-        kind, confidence = guess_type(case.report.issue, case.habits, self._embedder)
+        kind, confidence = guess_type(case.text.issue, case.habits, self._embedder)
         similar, files = case.evidence.similar, case.evidence.files
         return Verdict(
-            kind,
-            guess_priority(case.report.issue, kind),
-            round(confidence, 3),
-            "Judged locally, from its wording and from how earlier issues were labelled.",
+            type=kind,
+            priority=guess_priority(case.text.issue, kind),
+            confidence=round(confidence, 3),
+            why="Judged locally, from its wording and from how earlier issues were labelled.",
             file=files[0].path if files else None,
             suspects=tuple(best.issue.number for best in similar[:1] if best.score > WORTH_COMPARING),
         )
 
-    def compare(self, case: Case, suspects: Sequence[IssueText]) -> Waiting[SecondOpinion]:
-        yield from ()
+    def compare(self, case: Case, suspects: Sequence[IssueText]) -> SecondOpinion:
         likeness = round(case.evidence.similar[0].score, 3)
         return SecondOpinion(suspects[0].issue.number, "same", likeness, _CAVEAT)
 
-    def is_at_fault(self, case: Case, fault: Exception) -> Waiting[bool]:
-        yield from ()
+    def is_at_fault(self, case: Case, fault: Exception) -> bool:
         return False
+
+    def ask_all(self, questions: Iterable[Callable[[], None]]) -> None:
+        for ask in questions:
+            ask()

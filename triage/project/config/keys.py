@@ -92,7 +92,7 @@ class Labels(Section):
                     raise ValueError(f"`{name}` cannot mean both {other} and {role}")
         return self
 
-    def chosen(self) -> dict[str, tuple[str, ...]]:
+    def configured(self) -> dict[str, tuple[str, ...]]:
         """Returns the labels of each role that the file sets. One that it sets to null has none."""
         given = self.model_dump(by_alias=True, exclude_unset=True)
         return {role: tuple(names or ()) for role, names in given.items()}

@@ -34,7 +34,7 @@ class Vocabulary:
     def __init__(self, repository: Repository, config: Config) -> None:
         self._config = config
         self._existing = {label.name.casefold(): label for label in repository.labels}
-        self._configured = config.labels.chosen()
+        self._configured = config.labels.configured()
         self._configured_extra = {name.casefold() for name in config.extra_labels}
         self._priority_options = repository.native_priorities
         self._native_types = _existing_options(config.native_types, repository.native_types)
@@ -160,13 +160,13 @@ class Vocabulary:
     def exists(self, name: str) -> bool:
         return name.casefold() in self._existing
 
-    def look(self, name: str) -> LabelStyle:
+    def style(self, name: str) -> LabelStyle:
         """Returns the colour and description to create a label with."""
         style = ROLES.get(self._roles.get(name.casefold(), ""), OTHER_STYLE)
         description = self._config.extra_labels.get(name) or style.description
         return LabelStyle(style.colour, description[:100])
 
-    def native(self, role: str) -> str | None:
+    def native_type(self, role: str) -> str | None:
         """Returns the organisation's issue type for one of ours, if the config maps it and it exists."""
         return self._native_types.get(role)
 
@@ -196,7 +196,7 @@ class Vocabulary:
         )
         return _AS_PRIORITY.get(_priority_roles(list(as_labels)).get(f"priority: {key}"))
 
-    def refines(self, label: str) -> IssueType | None:
+    def broad_type(self, label: str) -> IssueType | None:
         """Returns which of our types a finer one belongs to: bug for `kind/flake`."""
         if not self.is_type(label) or self._roles.get(label.casefold()):
             return None

@@ -101,10 +101,6 @@ class IssueIndex:
         """The visible title less a prefix, such as "[Bug]:", that names a type or that many titles have."""
         return self._templates.own_title(issue)
 
-    def preview(self, issue: Issue) -> tuple[str, str]:
-        """The likely own title and own words of an issue whose past is not all indexed yet."""
-        return self._templates.preview(issue)
-
     def at(self, slot: int) -> Issue:
         issue = self._store.issue(int(self.columns["number"][slot]))
         assert issue is not None, "a retired slot"

@@ -80,10 +80,10 @@ def profiles(index: IssueIndex, embedder: Embedder, slots: Slots) -> list[Profil
 
 def embed_ahead(index: IssueIndex, embedder: Embedder, issue: Issue) -> None:
     """Starts embedding an issue whose turn is soon, on another core. It changes no result."""
-    embedder.prepare([_for_the_model(*index.preview(issue))[0]])
+    embedder.prepare([_for_the_model(index.own_title(issue), index.own_words(issue))[0]])
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def _for_the_model(title: str, words: str) -> tuple[str, float]:
     """The text to embed, and how readable the issue is."""
     prose, code = (_URL.sub("", part[:1000]) for part in prose_and_code(words))

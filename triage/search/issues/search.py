@@ -14,6 +14,7 @@ from triage.search.issues.postings import Floats, Mask, Postings, Slots, column
 from triage.search.terms import terms
 from triage.text.cleaning import prose
 
+KEPT_SEARCHES = 25
 _QUERY_TERMS = 60
 _TITLE_WEIGHT = 3
 _OPENING = 500  # characters of prose in which a reporter says what the matter is
@@ -35,15 +36,15 @@ def search(index: IssueIndex, issue: Issue) -> Matches:
 
 
 def best(index: IssueIndex, scores: Floats, limit: int) -> Slots:
-    """The slots with the highest scores above zero. A tie goes to the lower number."""
+    """Returns the slots with the highest scores above zero. A tie goes to the lower number."""
     floor = np.partition(scores, -limit)[-limit] if 0 < limit < len(scores) else 0
     slots = np.flatnonzero((scores >= floor) & (scores > 0))
     return slots[np.lexsort((column(index, "number")[slots], -scores[slots]))[:limit]]
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=KEPT_SEARCHES)
 def _search(index: IssueIndex, text_changes: int, issue: Issue) -> Matches:
-    """Duplicates, fixes and the type each ask in turn, so the last result is kept until any text changes."""
+    """Scores every earlier issue. Duplicates, fixes and the type each ask, so the last results are kept."""
     created, time = column(index, "created"), issue.created_at.timestamp()
     earlier = (created < time) | ((created == time) & (column(index, "number") < issue.number))
     words = index.own_words(issue)

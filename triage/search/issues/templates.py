@@ -25,7 +25,7 @@ _FEWEST = 3  # earlier issues with a line make it template text in a small track
 _MOST = 15  # and this many in a large one
 _HEADING = re.compile(r"^(?:#{1,6} |\*\*).*", re.MULTILINE)
 
-cleaned = lru_cache(maxsize=64)(clean)  # a replay previews, reads and indexes each body in quick succession
+cleaned = lru_cache(maxsize=512)(clean)  # a replay indexes a chunk of bodies, and then reads each
 
 
 class Templates:
@@ -54,10 +54,6 @@ class Templates:
         if key not in self._titles:
             self._titles[key] = self._find_title(issue)
         return self._titles[key]
-
-    def preview(self, issue: Issue) -> tuple[str, str]:
-        """Returns its own title and words without caching them, as earlier issues are still to be added."""
-        return self._find_title(issue), self._find_words(issue)
 
     def _find_words(self, issue: Issue) -> str:
         kept: list[str] = []

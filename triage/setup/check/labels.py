@@ -76,7 +76,7 @@ def _likely_renames(project: Project, configured: Sequence[str]) -> dict[str, st
     gone = [name for name in configured if not project.labels.exists(name)]
     if not gone:
         return {}
-    names_by_role = project.config.labels.chosen()
+    names_by_role = project.config.labels.configured()
     in_config = {name.casefold() for names in (configured, *names_by_role.values()) for name in names}
     candidates = [
         label.name
@@ -123,7 +123,7 @@ def check_native_fields(project: Project) -> Iterator[Finding]:
     """Checks that the issue types and the Priority field's options that the config names exist."""
     labels, config = project.labels, project.config
     for kind, name in config.native_types.items():
-        if not labels.native(kind):
+        if not labels.native_type(kind):
             advice = "Enable it in the organisation's settings, or correct `native-types`."
             yield Finding(
                 "problem", "labels", f"There is no issue type `{name}`, so a label is used. {advice}"

@@ -19,7 +19,7 @@ FIRST_PAGE = 68  # issues; with more, the request would cost a second point of t
 
 
 @dataclass(frozen=True)
-class Opening:
+class FirstRead:
     """What a run's first request read."""
 
     repository: Repository
@@ -27,14 +27,14 @@ class Opening:
     first_page: IssuePage | None
 
 
-def open_repository(
+def read_repository(
     transport: Transport,
     warn: Callable[[str], None],
     config_path: str,
     workflow_path: str | None,
     issue: int | None = None,
     changed_since: datetime | None = None,
-) -> Opening:
+) -> FirstRead:
     """Reads the repository. With `issue`, it also reads that issue and the first page of changed issues."""
     reply = transport.query(
         "Open",
@@ -47,14 +47,14 @@ def open_repository(
         first=FIRST_PAGE,
         since=changed_since and changed_since.isoformat(),
     )
-    repository = _read_repository(transport, reply, config_path, warn)
+    repository = _parse_repository(transport, reply, config_path, warn)
     if issue is None:
-        return Opening(repository, issues={}, first_page=None)
+        return FirstRead(repository, issues={}, first_page=None)
     found = reply["repository"]
-    return Opening(repository, issues={issue: found["issue"]}, first_page=parse.page(found))
+    return FirstRead(repository, issues={issue: found["issue"]}, first_page=parse.page(found))
 
 
-def _read_repository(
+def _parse_repository(
     transport: Transport, reply: Json, config_path: str, warn: Callable[[str], None]
 ) -> Repository:
     """Returns the repository in a reply. Labels and files that did not fit in it take further requests."""

@@ -1,0 +1,88 @@
+"""Finds how many calls the provider takes at once, and makes all of them wait out a rate limit together."""
+
+import math
+from collections.abc import Callable
+from threading import Condition
+from typing import TypeVar
+
+from triage.judge.claude.faults import Busy
+from triage.model.clock import Deadline
+from triage.model.errors import StopRun
+
+T = TypeVar("T")
+
+FIRST_LIMIT, HIGHEST_LIMIT = 16, 64  # calls at once
+FIRST_PAUSE, LONGEST_PAUSE = 20.0, 60.0  # seconds, so that three tries outlast a limit by the minute
+MAX_REFUSALS = 8  # in a row
+
+
+class Throttle:
+    """Each answer raises the limit, and a refusal halves it.
+
+    One call goes alone after a refusal. So does the very first, which fills the prompt cache, and after which
+    a bad key has cost one request.
+    """
+
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self._changed = Condition()
+        self._in_flight = 0
+        self._limit = float(FIRST_LIMIT)
+        self._was_refused = False
+        self._one_at_a_time = True
+        self._refusals = 0  # in a row
+        self._resume_at = 0.0  # in the run's elapsed seconds
+        self._last_refusal = ""
+
+    @property
+    def calls_at_once(self) -> int:
+        return 1 if self._one_at_a_time else int(self._limit)
+
+    def send(self, request: Callable[[], T]) -> T:
+        """Makes the request when there is room. Raises `Busy` only if it was refused while it went alone."""
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._in_flight < self.calls_at_once)
+                self._in_flight += 1
+                is_alone = self._one_at_a_time
+            try:
+                return self._send_now(request, is_alone)
+            except Busy:
+                if is_alone:
+                    raise
+            finally:
+                with self._changed:
+                    self._in_flight -= 1
+                    self._changed.notify_all()
+
+    def _send_now(self, request: Callable[[], T], is_alone: bool) -> T:
+        if is_alone:
+            self._wait_for_pause()
+        try:
+            reply = request()
+        except Busy as refusal:
+            with self._changed:
+                if is_alone or not self._one_at_a_time:  # calls that were under way tell nothing new
+                    self._slow_down(refusal)
+            raise Busy(str(refusal), after=0) from None
+        with self._changed:
+            if is_alone:
+                self._one_at_a_time, self._refusals = False, 0
+            step = 1 / self._limit if self._was_refused else 1
+            self._limit = min(self._limit + step, HIGHEST_LIMIT)
+        return reply
+
+    def _wait_for_pause(self) -> None:
+        if self._refusals >= MAX_REFUSALS:
+            raise StopRun(f"{self._last_refusal} That has lasted several minutes.")
+        if not self._deadline.wait(self._resume_at - self._deadline.elapsed):
+            raise Busy(self._last_refusal, after=math.inf)
+
+    def _slow_down(self, refusal: Busy) -> None:
+        pause = refusal.after
+        if pause is None:
+            pause = min(FIRST_PAUSE * 3**self._refusals, LONGEST_PAUSE)
+        self._resume_at, self._last_refusal = self._deadline.elapsed + pause, str(refusal)
+        self._refusals += 1
+        self._limit = max(1.0, self._limit / 2)
+        self._was_refused = self._one_at_a_time = True

@@ -1,0 +1,43 @@
+"""Turns wishes for labels into writes, leaving out what is there already or what a person removed."""
+
+from collections.abc import Iterable
+
+from triage.project.labels import NEEDS_TRIAGE
+from triage.rules.history import History
+from triage.rules.writes import AddLabels, Mark, RemoveLabels, Write
+
+
+def addable(history: History, names: Iterable[str | None]) -> tuple[str, ...]:
+    """Returns those of the labels that may be added, as the repository spells them."""
+    labels = history.project.labels
+    spelled = {name.casefold(): labels.spelling(name) for name in names if name}
+    return tuple(
+        name
+        for name in spelled.values()
+        if not (history.has(name) or history.was_removed(name) or labels.is_archived(name))
+    )
+
+
+def label_writes(history: History, add: Iterable[str | None], remove: Iterable[str] = ()) -> list[Write]:
+    writes: list[Write] = []
+    if added := addable(history, add):
+        writes.append(AddLabels(added))
+    if removed := tuple(dict.fromkeys(map(history.project.labels.spelling, remove))):
+        writes.append(RemoveLabels(removed))
+    return writes
+
+
+def needs_triage_label(history: History, removed: Iterable[str] = ()) -> str | None:
+    """Returns the label that asks for a maintainer, unless the issue keeps one or it may not be added."""
+    labels = history.project.labels
+    staying = set(history.snapshot.labels) - set(removed)
+    name = labels.name(NEEDS_TRIAGE)
+    if not name or any(map(labels.is_needs_triage, staying)) or history.was_removed(name):
+        return None
+    return name
+
+
+def mark_writes(history: History) -> list[Write]:
+    """Returns the write that records this triage, unless a person has removed that label."""
+    mark = history.project.labels.mark
+    return [] if history.was_removed(mark) else [Mark(mark, again=history.has(mark))]
