@@ -37,6 +37,7 @@ def test_outputs_agree_everywhere(repo):
 def test_config_keys_record_fields_and_variables_are_documented():
     assert names(table("configuration.md", "`.github/triage.yml`")) == list(config_schema()["properties"])
     assert set(names(table("command-line.md", "Records"))) == {field.name for field in fields(Record)} - {
+        "writes",
         "evidence",
         "created_at",
     }

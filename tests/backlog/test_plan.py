@@ -1,9 +1,12 @@
 """What a plan offers, and what starts ticked."""
 
+from datetime import timedelta
+
 import pytest
 
 from tests.backlog.helpers import inherit, lines, plan
 from tests.harness import CRASH, CRASH_BODY, HANG, OUTAGE
+from tests.standins.claude import failure
 
 
 def closes(repo, **inputs):
@@ -68,10 +71,12 @@ def test_a_comment_after_the_fix_unticks_it(repo):
     assert closes(repo)[1] == "[ ] Close #3 as resolved by the fix for #4"
 
 
-def test_a_judged_p0_starts_unticked_as_a_run_would_not_close_it(repo):
+@pytest.mark.parametrize("labels", [[], ["p2"]])
+def test_a_judged_p0_starts_unticked_as_a_run_would_not_close_it(repo, labels):
     inherit(repo)
+    repo.form("labels: [p2]", name="outage.yml")
     for days in (60, 50):
-        repo.outage(days=days, author=f"shop-{days}")
+        repo.outage(days=days, author=f"shop-{days}", labels=labels)
     assert "[ ] Close #8 as a duplicate of #7" in closes(repo)
     repo.claude.verdicts[OUTAGE] = {"priority": "p1"}
     assert "[x] Close #8 as a duplicate of #7" in closes(repo, cache_dir=repo.folder / "other")
@@ -83,6 +88,23 @@ def test_an_original_that_was_rewritten_starts_unticked(repo):
     repo.world.edit(issues[1], f"{CRASH_BODY} Rewritten to match a later report.")
     repo.clock.advance(hours=1)
     assert closes(repo)[0] == "[ ] Close #2 as a duplicate of #1"
+
+
+@pytest.mark.parametrize(("days_after_the_fix", "box"), [(-1, "[x]"), (1, "[ ]")])
+def test_a_fixed_issue_counts_as_rewritten_only_after_its_fix(repo, days_after_the_fix, box):
+    fixed, now = inherit(repo)[4], repo.clock.now()
+    repo.clock.time = fixed.closed_at + timedelta(days=days_after_the_fix)
+    repo.world.edit(fixed, f"{fixed.body} Typo.")
+    repo.clock.time = now
+    assert f"{box} Close #3 as resolved by the fix for #4" in closes(repo)
+
+
+def test_a_rate_limit_that_outlasts_the_time_limit_pauses_the_plan(repo):
+    inherit(repo)
+    limited = failure(429, "rate_limit_error", "Slow down", retry_after=400)
+    repo.claude.intercept = lambda request: limited if repo.claude.calls[1:] else repo.clock.sleep(100)
+    step, text = plan(repo)
+    assert (step.status, bool(text)) == (0, False) and "press Run workflow again" in step.log
 
 
 def test_doubt_unticks(repo):

@@ -148,7 +148,7 @@ def test_a_backtest_with_claude_shows_the_cost_and_then_scores(live):
     history(live)
     done = live.cli("backtest", "--repo", "acme/widgets", "--last", "4")
     report = " ".join(done.stdout.split())
-    assert "Replaying 4 issues with claude-sonnet-5-6 will cost about $0.0" in done.stderr
+    assert "Asking claude-sonnet-5-6 about 4 issues will cost about $0.0" in done.stderr
     assert "Agrees with the maintainers on 50% of 2" in report and "bug 1 question 1" in report
     assert "Of 1 known duplicate, the original came first for 100%" in report and " 0.90 2 1 1 " in report
     assert "Named a right owner for 100% of the 1" in report and "6 model calls" in report

@@ -263,7 +263,7 @@ def test_native_types_and_priorities():
 
 
 def test_the_marks_description_leaves_room_for_a_suffix():
-    assert len(vocabulary().look(MARK).description) <= 55
+    assert len(vocabulary().style(MARK).description) <= 55
 
 
 families = st.sampled_from(
@@ -306,5 +306,5 @@ def test_a_label_that_we_create_is_found_again(family, members, role):
     before = vocabulary(*names)
     name = before.name(role)
     assume(name and not before.exists(name))
-    after = vocabulary(*names, Label(name, before.look(name).description))
+    after = vocabulary(*names, Label(name, before.style(name).description))
     assert after.name(role) == after.names(role)[0] == name

@@ -7,6 +7,7 @@ import pytest
 from tests.harness import CRASH, HANG
 from tests.run.scenarios import DONE
 from tests.standins.claude import failure, message, prompt, titles
+from tests.standins.github import operation
 from tests.standins.server import Reply
 
 TO_A_PERSON = ["needs-triage", "auto-triaged"]
@@ -90,3 +91,17 @@ def test_six_workers_share_one_back_off(repo):
         limited if len(repo.claude.calls) > 1 and repo.clock.now() < until else None
     )
     assert repo.sweep().status == 0 and all("auto-triaged" in issue.labels for issue in issues)
+
+
+def test_a_suspect_that_cannot_be_read_fails_only_the_issue_that_names_it(repo):
+    repo.installed()
+    repo.crash(days=30), repo.hang(days=30)
+    crash, hang = repo.crash(), repo.hang()
+
+    def first_issue_times_out(request):
+        names_it = 1 in request.json.get("variables", {}).values()
+        return Reply(502, {}) if operation(request) == "Read" and names_it else None
+
+    repo.github.intercept = first_issue_times_out
+    assert repo.sweep().status == 1
+    assert (crash.labels, hang.is_open) == ([], False)

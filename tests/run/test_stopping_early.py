@@ -42,6 +42,13 @@ def test_at_the_time_limit_it_finishes_the_issue_in_hand(repo):
     assert "::warning::The run reached its `time-limit`." in step.log
 
 
+def test_at_the_time_limit_it_writes_what_the_model_has_answered(repo):
+    issues = [repo.world.open(f"Report {number}", minutes=30) for number in range(12)]
+    repo.while_thinking(lambda: repo.clock.advance(minutes=9), call=10)
+    assert repo.sweep().outputs["left"] == "2"
+    assert sum("auto-triaged" in issue.labels for issue in issues) == len(repo.claude.calls) == 10
+
+
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_on_a_signal_it_finishes_the_issue_in_hand_and_reports_the_rest(live, stop):
     first, second = live.crash(hours=2), live.hang()

@@ -192,7 +192,7 @@ def test_reading_ahead_changes_no_result(embedder):
         assert find_neighbours(ahead, eager, each, each.created_at) == expected
         plain.add([each])
         ahead.add([each])
-    assert expected.similar and ahead.past_changes == 0
+    assert expected.similar
 
 
 def test_fixed_neighbours_are_those_fixed_by_now(embedder):

@@ -177,4 +177,4 @@ class _Applier:
             )
         finally:
             pace.count(self._requests(work.number))
-        work.record = record_of(reading[0].history, work.assessment, written, Usage())
+        work.record = record_of(reading.facts.history, work.assessment, written, Usage())

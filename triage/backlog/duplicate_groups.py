@@ -51,12 +51,13 @@ class DuplicateGrouper:
 
     def _check(self, pair: DuplicatePair, occasion: Occasion) -> CloseCheck:
         issue = pair.issue
+        levels = [issue.priority, self.priorities.get(issue.issue.number)]
         close = ProposedClose(
             occasion=occasion,
             issue=issue,
             original=pair.original,
             by_fix=not pair.original.snapshot.is_open,
-            priority=issue.priority or self.priorities.get(issue.issue.number),
+            priority=min(filter(None, levels), default=None),
             comparison=pair.comparison,
             author_is_maintainer=issue.author_is_maintainer,
             cutoff=self.planned_at,

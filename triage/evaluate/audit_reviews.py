@@ -10,7 +10,7 @@ from triage.evaluate.linked_duplicates import LinkedDuplicates
 from triage.evaluate.scorer import DecisionKind, Review
 from triage.model.timeline import TimelineEvent
 from triage.rules.authorship import PEOPLE, Actor
-from triage.rules.classify import MAX_EXTRA_LABELS
+from triage.rules.classify import EXTRA_LABELS_AN_ISSUE
 from triage.rules.history import History
 
 _REMOVALS = ("unlabeled", "untyped", "unprioritised", "unassigned")
@@ -144,7 +144,7 @@ def _extra_and_team_labels(history: History) -> Iterator[Review]:
     labels, config = history.project.labels, history.project.config
     is_spam = "spam" in map(labels.as_type, history.we_added("labeled"))
     if labels.extra:
-        limit = 0 if is_spam else MAX_EXTRA_LABELS
+        limit = 0 if is_spam else EXTRA_LABELS_AN_ISSUE
         yield from _review_labels(history, "extra labels", list(labels.extra), limit)
     if team_labels := [team.label for team in config.teams.values() if team.label]:
         limit = 0 if is_spam or not _could_choose_team(history) else 1

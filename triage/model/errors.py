@@ -21,6 +21,10 @@ class PauseRun(StopRun):
     """The run is out of time or of requests. Nothing has failed, and the next run goes on from here."""
 
 
+class OutOfTime(PauseRun):
+    """The time limit is reached. What the model has answered is still written."""
+
+
 class RetryNextRun(TriageError):
     """A passing fault. Leave the issue unmarked for the next sweep, and turn the run red."""
 

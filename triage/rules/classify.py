@@ -14,7 +14,7 @@ from triage.rules.authorship import Actor
 from triage.rules.history import History
 from triage.rules.quotes import supports_p0
 
-MAX_EXTRA_LABELS = 3
+EXTRA_LABELS_AN_ISSUE = 3
 _NOT_P0 = (
     "Not p0: that takes a sure verdict on a bug, and quotes that show production impact, "
     "a regression and a reproducer."
@@ -194,5 +194,5 @@ def extra_labels(history: History, verdict: Verdict) -> list[str]:
     allowed = {name.casefold(): name for name in history.project.labels.extra}
     keys = dict.fromkeys(name.strip().casefold() for name in verdict.extra_labels)
     picked = [allowed[key] for key in keys if key in allowed and not history.has(key)]
-    room = MAX_EXTRA_LABELS - sum(label.casefold() in allowed for label in history.snapshot.labels)
+    room = EXTRA_LABELS_AN_ISSUE - sum(label.casefold() in allowed for label in history.snapshot.labels)
     return picked[: max(room, 0)]

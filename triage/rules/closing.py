@@ -73,7 +73,7 @@ class ProposedClose:
     issue: History
     original: History
     by_fix: bool = False  # the original is closed, and its fix is said to resolve this issue too
-    priority: Priority | None = None  # the issue's own, or else the judged one
+    priority: Priority | None = None  # as it will stand; in a plan, the higher of its own and the judged
     comparison: Comparison | None = None
     author_is_maintainer: bool | None = None
     recent_closes: int | None = None  # by the action, in the last hour
@@ -143,6 +143,12 @@ def _was_active_since_the_fix(close: ProposedClose) -> bool:
     return fixed_at is not None and close.issue.touched_at > fixed_at
 
 
+def _was_rewritten(close: ProposedClose) -> bool:
+    """Returns whether the original may have been edited to match. Until its fix, an issue changes freely."""
+    fixed_at = close.original.snapshot.closed_at if close.by_fix else None
+    return close.original.edited_since(fixed_at or close.issue.issue.created_at)
+
+
 def _is_a_maintainers_own(close: ProposedClose) -> bool:
     return not close.config.close_maintainers_duplicates and _known(close.author_is_maintainer, Fact.AUTHOR)
 
@@ -174,11 +180,7 @@ REASONS = (
         ALWAYS,
         lambda c: not c.by_fix and _is_itself_a_duplicate(c.original),
     ),
-    _Row(
-        "the original was edited after this issue was opened",
-        UNASKED,
-        lambda c: c.original.edited_since(c.issue.issue.created_at),
-    ),
+    _Row("the original was edited after this issue was opened", UNASKED, _was_rewritten),
     _Row(
         "the original was edited since the plan was made",
         Occasion.APPLY,

@@ -53,7 +53,7 @@ class WriteTotals:
 class Write(ABC):
     """One change to an issue."""
 
-    mutation: ClassVar[str] = CLASSIFY  # the name of a file in `github/queries`
+    mutation: ClassVar[str]  # the name of a file in `github/queries`
 
     @abstractmethod
     def describe(self, repository: Repository) -> list[Span]:
@@ -78,6 +78,7 @@ class Write(ABC):
 
 @dataclass(frozen=True)
 class AddLabels(Write):
+    mutation = CLASSIFY
     names: tuple[str, ...]
 
     def describe(self, repository: Repository) -> list[Span]:
@@ -101,6 +102,7 @@ class AddLabels(Write):
 
 @dataclass(frozen=True)
 class RemoveLabels(Write):
+    mutation = CLASSIFY
     names: tuple[str, ...]
 
     def describe(self, repository: Repository) -> list[Span]:
@@ -117,6 +119,7 @@ class RemoveLabels(Write):
 class SetType(Write):
     """Sets GitHub's own issue type. An empty name clears it."""
 
+    mutation = CLASSIFY
     name: str
 
     def describe(self, repository: Repository) -> list[Span]:
@@ -138,6 +141,7 @@ class SetType(Write):
 class SetPriority(Write):
     """Sets GitHub's own Priority field."""
 
+    mutation = CLASSIFY
     option: str
 
     def describe(self, repository: Repository) -> list[Span]:
@@ -156,6 +160,7 @@ class SetPriority(Write):
 
 @dataclass(frozen=True)
 class Assign(Write):
+    mutation = CLASSIFY
     login: str
     holds_other_issues: bool = False  # which proves that GitHub lets them be assigned here
 
@@ -232,6 +237,7 @@ class Reopen(Write):
 class Mark(Write):
     """Adds the label that says the issue is triaged. It comes last, so that a killed run leaves it due."""
 
+    mutation = CLASSIFY
     name: str
     again: bool = False  # it comes off and on again, which records another triage
 

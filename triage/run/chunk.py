@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from triage.judge.base import Case, Judge
-from triage.model.errors import FixInput, PauseRun, RetryNextRun, SkipIssue, StopRun
+from triage.model.errors import FixInput, OutOfTime, PauseRun, RetryNextRun, SkipIssue, StopRun
 from triage.model.progress import Advance
 from triage.model.verdicts import IssueText
 from triage.rules.assessment import Assessment
@@ -15,6 +15,7 @@ from triage.run.outcome import Outcome, Record
 # How many issues go through a phase together.
 SMALL_CHUNK = 10  # for sweeps, which should not keep a new issue waiting long
 LARGE_CHUNK = 250  # for commands that only read
+MAX_FAILURES_ALONE = 3  # after which a shared step's fault counts as an outage
 
 WhyStop = Callable[[], StopRun | None]
 
@@ -65,20 +66,30 @@ class Chunk:
 
     def ask_all(self, judge: Judge, step: Callable[[IssueWork], None]) -> None:
         """Runs a step that asks the judge, for as many issues at once as the judge allows."""
-        judge.ask_all(partial(_attempt, step, work) for work in self._without_fault())
+        judge.ask_all(partial(_attempt, step, work) for work in self._without_fault(needs_time=True))
 
     def together(self, step: Callable[[list[IssueWork]], None]) -> None:
-        """Runs one step for all the issues, so that they share its requests, and its fault."""
-        if works := list(self._without_fault()):
-            try:
+        """Runs one step for all the issues, so that they share its requests. If it fails, each goes alone."""
+        works = list(self._without_fault())
+        try:
+            if works:
                 step(works)
-            except Exception as fault:
-                _fail(works, fault)
+        except Exception as fault:
+            failed = 0
+            for work in works:
+                if len(works) == 1 or failed == MAX_FAILURES_ALONE or isinstance(fault, StopRun):
+                    work.fault = fault
+                else:
+                    _attempt(lambda alone: step([alone]), work)
+                    failed += work.fault is not None
 
-    def _without_fault(self) -> Iterator[IssueWork]:
+    def _without_fault(self, *, needs_time: bool = False) -> Iterator[IssueWork]:
+        """Yields the issues to go on with. The time limit stops only steps that ask the judge."""
         for place, work in enumerate(self.works):
             if place and not work.fault:
-                work.fault = first_stop(self.works[:place]) or self._why_stop()
+                stop = first_stop(self.works[:place]) or self._why_stop()
+                if needs_time or not isinstance(stop, OutOfTime):
+                    work.fault = stop
             if not work.fault:
                 yield work
 

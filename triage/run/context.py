@@ -12,7 +12,7 @@ from triage.github.transport import Transport
 from triage.github.writer import GitHubWriter
 from triage.judge.claude.messages import Messages
 from triage.model.clock import Deadline
-from triage.model.errors import FixInput, PauseRun, StopRun
+from triage.model.errors import FixInput, OutOfTime, PauseRun, StopRun
 from triage.model.progress import ShowProgress, no_progress
 from triage.model.repository import Repository
 from triage.model.settings import Settings
@@ -77,10 +77,10 @@ class Context:
         """Returns why the run must take no further issue, if it must not."""
         if self.deadline.interrupted:
             return StopRun("The run was cancelled.")
-        if not self.deadline.left:
-            return PauseRun("The run reached its `time-limit`.")
         if not tracker.has_points(LAST_POINTS):
             return PauseRun("GitHub's rate limit is nearly used up.")
+        if not self.deadline.left:
+            return OutOfTime("The run reached its `time-limit`.")
         return None
 
     def github(self, issue: int | None = None, changed_since: datetime | None = None) -> GitHub:

@@ -17,7 +17,8 @@ from triage.run.assess import Assessor
 from triage.run.chunk import Chunk, IssueWork, WhyStop, outcome_of, work_in_chunks
 from triage.run.outcome import Outcome
 from triage.run.record import record_of
-from triage.run.write import IssueWriter, Reading, Written
+from triage.run.reread import Reading
+from triage.run.write import IssueWriter, Written
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,10 @@ class Flow:
     def _finish(self, work: IssueWork) -> None:
         """Rereads, decides, writes and records one issue."""
         reading = self._reread(work)
-        if not work.warning and is_outdated(work.assessment, reading[0], self.writer.rereader.closed):
-            self._assess_again(work, reading[0].history)
+        if not work.warning and is_outdated(work.assessment, reading.facts, self.writer.rereader.closed):
+            self._assess_again(work, reading.facts.history)
             reading = self._reread(work)
-        history = reading[0].history
+        history = reading.facts.history
         written = self._decide_and_write(work, reading)
         if totals_of(written.writes).reopened and history.added_at and work.assessment.verdict:
             written = self._add_second_look(work, written)
@@ -83,7 +84,7 @@ class Flow:
     def _add_second_look(self, work: IssueWork, appeal: Written) -> Written:
         """Gives an appeal that says more about the problem its second look at once."""
         reading = self._reread(work)
-        if reading[0].state is not State.UPDATED:
+        if reading.facts.state is not State.UPDATED:
             return appeal
         look = self._decide_and_write(work, reading)
         reasons = {**look.decision.reasons, **appeal.decision.reasons}

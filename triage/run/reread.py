@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import Enum, auto
+from typing import NamedTuple
 
 from triage.model.clock import Clock
 from triage.model.errors import LabelsArchived, SkipIssue
@@ -28,6 +29,11 @@ class Mode(Enum):
     LIVE = auto()
     DRY_RUN = auto()  # later issues must meet what earlier ones would have written
     REPLAY = auto()  # later issues meet the tracker as it really was
+
+
+class Reading(NamedTuple):
+    facts: DecisionInput  # for the decision
+    reread: RereadIssue  # with the ids that the writes need
 
 
 def is_maintainer(login: str, issue: FullIssue, tracker: Tracker) -> bool:
@@ -65,7 +71,7 @@ class Rereader:
 
     def reread(
         self, issue: Issue, original: int | None, logins: Sequence[str], assessment: Assessment | None = None
-    ) -> tuple[DecisionInput, RereadIssue]:
+    ) -> Reading:
         """Reads an issue, its original and the people who could be assigned, once it is safe to write."""
         pauses = 0
         while True:
@@ -87,7 +93,7 @@ class Rereader:
                 login: person.held + self._unwritten_load[login] for login, person in reread.people.items()
             },
         )
-        return facts, reread
+        return Reading(facts, reread)
 
     def with_fact(self, facts: DecisionInput, fact: Fact) -> DecisionInput:
         """Reads one more fact, which a close depends on."""

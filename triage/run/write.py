@@ -11,12 +11,11 @@ from triage.rules.decision_input import DecisionInput
 from triage.rules.history import History
 from triage.rules.races import Withdrawal, is_overtaken, withdrawal
 from triage.rules.writes import Write, totals_of
-from triage.run.reread import Rereader
+from triage.run.reread import Reading, Rereader
 
 ATTEMPTS = 3
 
 Decide = Callable[[DecisionInput], Decision]  # raises SkipIssue if there is nothing to do
-Reading = tuple[DecisionInput, RereadIssue]
 
 
 @dataclass

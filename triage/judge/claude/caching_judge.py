@@ -31,8 +31,9 @@ class CachingJudge:
             each: TypeAdapter(each) for each in (Verdict, SecondOpinion)
         }
         settings = claude.settings
-        self._first_call = digest(purpose, settings.model, settings.effort, claude.triage_rules)
-        self._second_call = digest(settings.duplicate_model, settings.effort, claude.duplicate_rules)
+        asked = [settings.provider, settings.base_url or settings.anthropic_base_url, settings.effort]
+        self._first_call = digest(purpose, asked, settings.model, claude.triage_rules)
+        self._second_call = digest(asked, settings.duplicate_model, claude.duplicate_rules)
 
     def has_verdict(self, text: IssueText) -> bool:
         return self._answers.get(digest(self._first_call, _content(text))) is not None

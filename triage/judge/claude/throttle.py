@@ -1,13 +1,12 @@
 """Finds how many calls the provider takes at once, and makes all of them wait out a rate limit together."""
 
-import math
 from collections.abc import Callable
 from threading import Condition
 from typing import TypeVar
 
 from triage.judge.claude.faults import Busy
 from triage.model.clock import Deadline
-from triage.model.errors import StopRun
+from triage.model.errors import OutOfTime, StopRun
 
 T = TypeVar("T")
 
@@ -74,9 +73,12 @@ class Throttle:
 
     def _wait_for_pause(self) -> None:
         if self._refusals >= MAX_REFUSALS:
-            raise StopRun(f"{self._last_refusal} That has lasted several minutes.")
-        if not self._deadline.wait(self._resume_at - self._deadline.elapsed):
-            raise Busy(self._last_refusal, after=math.inf)
+            raise StopRun(f"{self._last_refusal} It did so {MAX_REFUSALS} times in a row.")
+        pause = self._resume_at - self._deadline.elapsed
+        if pause >= self._deadline.seconds:
+            raise StopRun(f"{self._last_refusal} It asks for a wait of {pause / 60:.0f} min.")
+        if not self._deadline.wait(pause):
+            raise OutOfTime(f"{self._last_refusal} The wait would outlast the `time-limit`.")
 
     def _slow_down(self, refusal: Busy) -> None:
         pause = refusal.after
