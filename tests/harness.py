@@ -13,6 +13,7 @@ from tests.standins.stack import TOKEN, Stack
 from tests.standins.world import FakeClock, Token, World
 from triage.entry import action
 from triage.model.clock import Clock, Deadline
+from triage.project.labels import MARK, ROLES
 
 CODEOWNERS = "/src/parser/ @ada\n/src/network/ @bo @cy\n/src/cloud/ @acme/cloud\n"
 FILES = ("src/parser/lexer.py", "src/network/retry.py", "src/cloud/bucket.py", "src/misc/colours.py")
@@ -58,7 +59,9 @@ class Harness(Stack):
 
     def installed(self, days=10):
         """The action has been running here for a while."""
-        self.world.create_label("auto-triaged", at=self.world.now() - timedelta(days=days))
+        at = self.world.now() - timedelta(days=days)
+        description = f"{ROLES[MARK].description} (since {at - timedelta(days=1):%Y-%m-%d})"
+        self.world.create_label(MARK, description=description, at=at)
 
     def crash(self, **details):
         return self.world.open(CRASH, details.pop("body", CRASH_BODY), **({"minutes": 10} | details))

@@ -42,7 +42,7 @@ def test_reopen_works(repo, number, triaged):
         repo.world.label(issue, "auto-triaged", by="github-actions[bot]", at=issue.created_at)
     text = written(repo, *STEPS)
     carry_out(repo, text)
-    assert issue.timeline[-1]["label"] == "auto-triaged"
+    assert (issue.is_open, "auto-triaged" in issue.labels) == (False, True)
     repo.clock.advance(days=1)
     repo.world.comment(issue, "/reopen", issue.author)
     repo.run(runner.commented(issue))

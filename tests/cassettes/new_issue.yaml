@@ -301,16 +301,16 @@ interactions:
       message: OK
 - request:
     body: '{"name": "auto-triaged", "color": "ededed", "description": "Handled by
-      issue-triage-action. Keep this label"}'
+      issue-triage-action. Keep this label (since 2027-01-04)"}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/repos/acme/widgets/labels
   response:
     body:
       string: '{"name": "auto-triaged", "color": "ededed", "description": "Handled
-        by issue-triage-action. Keep this label", "default": false, "archived_at":
-        null, "archived_by": null, "url": "http://127.0.0.1/label", "id": 1, "node_id":
-        "LA_1"}'
+        by issue-triage-action. Keep this label (since 2027-01-04)", "default": false,
+        "archived_at": null, "archived_by": null, "url": "http://127.0.0.1/label",
+        "id": 1, "node_id": "LA_1"}'
     headers:
       content-type:
       - application/json
@@ -387,13 +387,13 @@ interactions:
       $typing: Boolean!\n$fields: [IssueFieldCreateOrUpdateInput!]!, $ranking: Boolean!\n$add:
       [ID!]!, $adding: Boolean!\n) {\naddAssigneesToAssignable(input: { assignableId:
       $id, assigneeIds: $assignees }) @include(if: $assigning) {\nassignable { assignees(first:
-      10) { nodes { login } } }\n}\nremoveLabelsFromLabelable(input: { labelableId:
-      $id, labelIds: $remove }) @include(if: $removing) { clientMutationId }\nupdateIssueIssueType(input:
-      { issueId: $id, issueTypeId: $type }) @include(if: $typing) { issue { issueType
-      { name } } }\nsetIssueFieldValue(input: { issueId: $id, issueFields: $fields
-      }) @include(if: $ranking) { clientMutationId }\naddLabelsToLabelable(input:
-      { labelableId: $id, labelIds: $add }) @include(if: $adding) { afterwards: labelable
-      { ...Whole } }\n}\nfragment Whole on Issue {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
+      10) { nodes { login } } }\n}\nupdateIssueIssueType(input: { issueId: $id, issueTypeId:
+      $type }) @include(if: $typing) { issue { issueType { name } } }\nsetIssueFieldValue(input:
+      { issueId: $id, issueFields: $fields }) @include(if: $ranking) { clientMutationId
+      }\naddLabelsToLabelable(input: { labelableId: $id, labelIds: $add }) @include(if:
+      $adding) { afterwards: labelable { ...Whole } }\nremoveLabelsFromLabelable(input:
+      { labelableId: $id, labelIds: $remove }) @include(if: $removing) { afterwards:
+      labelable { ...Whole } }\n}\nfragment Whole on Issue {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
       10) { nodes { id login } }\nuserContentEdits(first: 10) { nodes { editedAt editor
       { ...Who } diff } }\nissueFieldValues(first: 25) { nodes { ... on IssueFieldSingleSelectValue
       { name field { ... on IssueFieldSingleSelect { name } } } } }\nreactions(first:
@@ -434,8 +434,8 @@ interactions:
       on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical { ... on
       Issue { number repository { id } } }\n}\n}", "variables": {"id": "I_1", "assignees":
       ["U_ada"], "assigning": true, "remove": [], "removing": false, "type": null,
-      "typing": false, "fields": [], "ranking": false, "add": ["LA_2", "LA_3"], "adding":
-      true}}'
+      "typing": false, "fields": [], "ranking": false, "add": ["LA_2", "LA_3", "LA_1"],
+      "adding": true}}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/graphql
@@ -448,11 +448,13 @@ interactions:
         whenever a heredoc holds a tab.", "author": {"__typename": "User", "login":
         "reporter"}, "createdAt": "2027-01-05T07:53:00Z", "updatedAt": "2027-01-05T08:03:00Z",
         "closedAt": null, "state": "OPEN", "stateReason": null, "duplicateOf": null,
-        "issueType": null, "labels": {"nodes": [{"name": "bug"}, {"name": "p2"}]},
-        "timelineItems": {"pageInfo": {"hasNextPage": false, "endCursor": "100"},
-        "nodes": [{"__typename": "AssignedEvent", "createdAt": "2027-01-05T08:03:00Z",
+        "issueType": null, "labels": {"nodes": [{"name": "bug"}, {"name": "p2"}, {"name":
+        "auto-triaged"}]}, "timelineItems": {"pageInfo": {"hasNextPage": false, "endCursor":
+        "100"}, "nodes": [{"__typename": "AssignedEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "assignee": {"__typename":
         "User", "login": "ada"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
+        "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
+        "auto-triaged"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
         "bug"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
@@ -472,100 +474,6 @@ interactions:
       - graphql
       x-ratelimit-used:
       - '3'
-    status:
-      code: 200
-      message: OK
-- request:
-    body: '{"query": "mutation Classify(\n$id: ID!, $eventsAfter: String\n$assignees:
-      [ID!]!, $assigning: Boolean!\n$remove: [ID!]!, $removing: Boolean!\n$type: ID,
-      $typing: Boolean!\n$fields: [IssueFieldCreateOrUpdateInput!]!, $ranking: Boolean!\n$add:
-      [ID!]!, $adding: Boolean!\n) {\naddAssigneesToAssignable(input: { assignableId:
-      $id, assigneeIds: $assignees }) @include(if: $assigning) {\nassignable { assignees(first:
-      10) { nodes { login } } }\n}\nremoveLabelsFromLabelable(input: { labelableId:
-      $id, labelIds: $remove }) @include(if: $removing) { clientMutationId }\nupdateIssueIssueType(input:
-      { issueId: $id, issueTypeId: $type }) @include(if: $typing) { issue { issueType
-      { name } } }\nsetIssueFieldValue(input: { issueId: $id, issueFields: $fields
-      }) @include(if: $ranking) { clientMutationId }\naddLabelsToLabelable(input:
-      { labelableId: $id, labelIds: $add }) @include(if: $adding) { afterwards: labelable
-      { ...Whole } }\n}\nfragment Whole on Issue {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
-      10) { nodes { id login } }\nuserContentEdits(first: 10) { nodes { editedAt editor
-      { ...Who } diff } }\nissueFieldValues(first: 25) { nodes { ... on IssueFieldSingleSelectValue
-      { name field { ... on IssueFieldSingleSelect { name } } } } }\nreactions(first:
-      5) { nodes { user { login } } }\n}\nfragment Facts on Issue {\nid\nnumber\nrepository
-      { id }\ntitle\nbody\nauthor { ...Who }\ncreatedAt\nupdatedAt\nclosedAt\nstate\nstateReason\nduplicateOf
-      { number repository { id } }\nissueType { name }\nlabels(first: 100) { nodes
-      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nafter:
-      $eventsAfter\nitemTypes: [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT,
-      UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT, REOPENED_EVENT, RENAMED_TITLE_EVENT,
-      MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT, MARKED_AS_DUPLICATE_EVENT,
-      UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT, ISSUE_TYPE_CHANGED_EVENT,
-      ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT, SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT,
-      BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT, ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n)
-      {\npageInfo { hasNextPage endCursor }\nnodes {\n...Link\n... on UnlabeledEvent
-      { createdAt actor { ...Who } label { name } }\n... on AssignedEvent { createdAt
-      actor { ...Who } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor
-      { ...Who } assignee { ...Who } }\n... on IssueComment { id createdAt author
-      { ...Who } authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent
-      { duplicate { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
-      { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who
-      } }\n... on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget
-      }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name
-      } }\n... on ParentIssueAddedEvent { createdAt actor { ...Who } }\n... on SubIssueAddedEvent
-      { createdAt actor { ...Who } }\n... on BlockedByAddedEvent { createdAt actor
-      { ...Who } }\n... on BlockingAddedEvent { createdAt actor { ...Who } }\n...
-      on IssueFieldAddedEvent { createdAt actor { ...Who } value issueField { ...
-      on IssueFieldSingleSelect { name } } }\n... on IssueFieldChangedEvent { createdAt
-      actor { ...Who } value: newValue issueField { ... on IssueFieldSingleSelect
-      { name } } }\n... on IssueFieldRemovedEvent { createdAt actor { ...Who } issueField
-      { ... on IssueFieldSingleSelect { name } } }\n}\n}\n}\nfragment Who on Actor
-      {\n__typename\nlogin\n}\nfragment Link on IssueTimelineItems {\n__typename\n...
-      on LabeledEvent { createdAt actor { ...Who } label { name } }\n... on ClosedEvent
-      { createdAt actor { ...Who } closer { __typename } }\n... on ReopenedEvent {
-      createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt actor { ...Who
-      } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who } }\n... on
-      IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name } }\n... on
-      IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name } }\n...
-      on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical { ... on
-      Issue { number repository { id } } }\n}\n}", "variables": {"id": "I_1", "assignees":
-      [], "assigning": false, "remove": [], "removing": false, "type": null, "typing":
-      false, "fields": [], "ranking": false, "add": ["LA_1"], "adding": true}}'
-    headers: {}
-    method: POST
-    uri: http://127.0.0.1/graphql
-  response:
-    body:
-      string: '{"data": {"addLabelsToLabelable": {"afterwards": {"id": "I_1", "number":
-        1, "repository": {"id": "R_1"}, "title": "The lexer crashes on a tab inside
-        a heredoc", "body": "It raises IndexError in src/parser/lexer.py whenever
-        a heredoc holds a tab.", "author": {"__typename": "User", "login": "reporter"},
-        "createdAt": "2027-01-05T07:53:00Z", "updatedAt": "2027-01-05T08:03:00Z",
-        "closedAt": null, "state": "OPEN", "stateReason": null, "duplicateOf": null,
-        "issueType": null, "labels": {"nodes": [{"name": "bug"}, {"name": "p2"}, {"name":
-        "auto-triaged"}]}, "timelineItems": {"pageInfo": {"hasNextPage": false, "endCursor":
-        "100"}, "nodes": [{"__typename": "AssignedEvent", "createdAt": "2027-01-05T08:03:00Z",
-        "actor": {"__typename": "Bot", "login": "github-actions"}, "assignee": {"__typename":
-        "User", "login": "ada"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
-        "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
-        "bug"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
-        "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
-        "p2"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
-        "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
-        "auto-triaged"}}]}, "authorAssociation": "NONE", "locked": false, "lastEditedAt":
-        null, "assignees": {"nodes": [{"id": "U_ada", "login": "ada"}]}, "userContentEdits":
-        {"nodes": []}, "issueFieldValues": {"nodes": []}, "reactions": {"nodes": []}}}}}'
-    headers:
-      content-type:
-      - application/json
-      x-ratelimit-limit:
-      - '1000'
-      x-ratelimit-remaining:
-      - '996'
-      x-ratelimit-reset:
-      - '1799139780'
-      x-ratelimit-resource:
-      - graphql
-      x-ratelimit-used:
-      - '4'
     status:
       code: 200
       message: OK

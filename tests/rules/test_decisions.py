@@ -30,6 +30,7 @@ from triage.rules.writes import (
     CloseAsDuplicate,
     Mark,
     RemoveLabels,
+    Unmark,
     in_requests,
     totals_of,
 )
@@ -76,7 +77,7 @@ def history(story="", config="", issue=ISSUE):
         (f"{TRIAGED}, ada -auto-triaged, reporter says {MORE}", State.TRIAGED, False),
         (f"{TRIAGED}, reporter says {MORE}, {US} -auto-triaged, {US} +auto-triaged", State.TRIAGED, False),
         (CLOSED, State.CLOSED_AS_DUPLICATE, False),
-        (CLOSED.rpartition(", ")[0], State.UNFINISHED, False),
+        (CLOSED.rpartition(", ")[0], State.UNFINISHED, True),
         (f"{CLOSED}, reporter says No", State.OBJECTED, False),
         (f"{CLOSED}, reporter says /reopen", State.APPEALED, True),
     ],
@@ -109,7 +110,7 @@ def test_type_and_priority(story, verdict, added, removed):
     assessment = Assessment(IssueText(ISSUE), verdict=Verdict(*verdict))
     totals = totals_of(decide(DecisionInput(history(story), SCOPE), assessment).writes)
     written = [name for name in totals.labels_added if name != "auto-triaged"]
-    assert (" ".join(written), " ".join(totals.labels_removed), totals.marked) == (added, removed, True)
+    assert (" ".join(written), " ".join(totals.labels_removed), bool(totals.mark)) == (added, removed, True)
 
 
 def duplicate(relation="same", confidence=0.95):
@@ -169,13 +170,11 @@ def test_a_newer_issue_is_never_pointed_to():
 @pytest.mark.parametrize(
     ("writes", "requests"),
     [
-        ([AddLabels(("bug",)), Assign("bo", holds_other_issues=True), Mark("done")], [3]),
-        ([AddLabels(("bug",)), Assign("bo"), Mark("done")], [2, 1]),
-        ([AddLabels(("bug",)), RemoveLabels(("docs",)), Mark("done")], [2, 1]),
-        ([AddLabels(("bug",)), CloseAsDuplicate(1), AddLabels(("asked",)), Mark("done")], [1, 1, 2]),
+        ([AddLabels(("bug",)), RemoveLabels(("docs",)), Assign("bo"), Mark("done")], [4]),
+        ([CloseAsDuplicate(1), Unmark("done"), AddLabels(("asked",)), Mark("done")], [1, 1, 2]),
     ],
 )
-def test_the_mark_shares_a_request_only_with_writes_that_fail_with_it(writes, requests):
+def test_the_mark_shares_a_request_with_all_but_the_comment_and_the_close(writes, requests):
     assert [len(request) for request in in_requests(writes)] == requests
 
 
@@ -201,9 +200,11 @@ def test_owner(story, load, recent, assignee):
 @pytest.mark.parametrize(
     ("story", "seconds_later", "pause"),
     [
-        (f"{US} +docs", 1, 4),
+        (f"{US} +docs", 1, 5),
         (f"{US} +docs", 9, 0),
-        (f"{US} +docs", -99, 5),
+        (f"{US} +docs", -99, 6),
+        (f"{US} +area/core", 1, 0),
+        ("reporter says Hello", 2, 4),
         ("ada +docs", 0, 0),
         (TRIAGED, 2, 0),
     ],

@@ -100,7 +100,7 @@ def test_people_win_and_a_second_verdict_changes_nothing(from_form, by_person, v
         written.append(("commented", plan.comment.text))
     again = plan_for(after(snapshot, US, [*written, ("labeled", "auto-triaged")]), second, days_older)
     if ends_with & set(TYPES) and "spam" not in ends_with:
-        assert replace(again, assignee=None, marked=False) == totals_of([])
+        assert replace(again, assignee=None, mark=None) == totals_of([])
 
 
 @given(st.text())

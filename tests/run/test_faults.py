@@ -140,7 +140,7 @@ def test_an_assignee_that_github_ignores_becomes_needs_triage(repo):
     repo.world.silently_ignored.add("ada")
     issue = repo.crash()
     step = repo.triage(issue)
-    assert (issue.labels, step.outputs["assignee"]) == (["bug", "p2", "needs-triage", "auto-triaged"], "")
+    assert (issue.labels, step.outputs["assignee"]) == ([*DONE, "needs-triage"], "")
     assert "GitHub ignored the assignment of ada" in step.summary
 
 
@@ -148,8 +148,8 @@ def test_an_assignee_that_github_ignores_becomes_needs_triage(repo):
 @pytest.mark.parametrize("labels_exist", [True, False])
 def test_a_missing_permission_stops_the_run_and_is_named(repo, missing, labels_exist):
     repo.crash(), repo.hang()
-    for name in DONE if labels_exist else ():
-        repo.world.create_label(name)
+    if labels_exist:
+        repo.installed(), repo.world.create_label("bug"), repo.world.create_label("p2")
     repo.act_as("GITHUB_TOKEN", **missing)
     (error,) = repo.sweep().errors
     assert "`issues: write`" in error and len(repo.github.writes) <= 1

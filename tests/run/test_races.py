@@ -37,7 +37,7 @@ def test_two_runs_end_with_one_of_each(tmp_path, identity, duplicate, rival):
             repo.act_as(identity)
             issue = repo.twins()[1] if duplicate else repo.crash()
             overlapped = overlap(repo, issue, before_write, rival)
-            assert overlapped or before_write > 2
+            assert overlapped or before_write > 1
             counts = [len(set(issue.labels) & set(family)) for family in (TYPES, PRIORITIES)]
             assert counts == [1, 1] and len(issue.assignees) <= 1 and len(issue.comments) <= 1, before_write
             closing = [comment for comment in issue.comments if " closed 1 " in comment]

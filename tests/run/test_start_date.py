@@ -4,9 +4,12 @@ from datetime import timedelta
 
 import pytest
 
+from tests.backlog.helpers import carry_out, written
 from tests.run.scenarios import DONE
 from tests.standins.claude import failure
 from tests.standins.runner import schedule
+from tests.standins.world import BOT
+from triage.project.labels import MARK, ROLES
 
 
 def test_a_first_run_that_fails_still_fixes_the_start(repo):
@@ -79,3 +82,47 @@ def test_a_first_run_with_nothing_due_says_how_to_reach_the_backlog(repo):
     assert "<code>since: 30d</code>" in repo.sweep().summary and repo.github.writes == []
     repo.installed()
     assert "first run" not in repo.sweep().summary
+
+
+@pytest.mark.parametrize("made_by", ["a person", "another tool", "apply"])
+def test_an_old_label_named_like_the_mark_does_not_open_the_backlog(repo, made_by):
+    now = repo.clock.now()
+    repo.clock.time = now - timedelta(days=730)
+    earliest = repo.world.open("The first report", days=1)
+    if made_by == "apply":
+        carry_out(repo, written(repo, "Label #1 `bug`"))
+    elif made_by == "another tool":
+        repo.world.create_label("auto-triaged", at=earliest.created_at - timedelta(days=1))
+        repo.world.label(earliest, "auto-triaged", by=BOT)
+    else:
+        repo.world.create_label("auto-triaged")
+    repo.clock.time = now
+    backlog, new = [repo.crash(days=500), repo.crash(days=400), repo.crash(days=5)], repo.hang()
+    repo.sweep()
+    missed = repo.world.open("Missed")
+    repo.morning(days=40)
+    assert [(issue.is_open, issue.labels) for issue in backlog] == [(True, [])] * 3
+    assert "auto-triaged" in new.labels and "auto-triaged" in missed.labels
+
+
+@pytest.mark.parametrize(("description", "reach"), [(ROLES[MARK].description, 90), ("Synced", 30)])
+def test_an_undated_mark_that_runs_have_used_keeps_its_start(repo, description, reach):
+    """Releases 1.0 and 1.1 went by the label's age. A label-sync job may have replaced its description."""
+    repo.world.create_label(MARK, description=description, at=repo.world.now() - timedelta(days=90))
+    triaged = repo.crash(days=3)
+    repo.world.label(triaged, *DONE, by=BOT, at=triaged.created_at)
+    older, missed = repo.world.open("Older", days=reach + 3), repo.hang(days=reach - 3)
+    repo.morning()
+    assert (older.labels, missed.labels) == ([], DONE)
+    assert "(since 2026-1" in repo.world.labels[MARK]["description"]
+
+
+@pytest.mark.parametrize("config", ["", "labels: {auto-triaged: seen}"])
+def test_renaming_the_mark_triages_nothing_again(repo, config):
+    issue = repo.crash()
+    repo.sweep()
+    repo.world.rename_label("auto-triaged", "robot: done")
+    repo.configure(config)
+    new = repo.hang()
+    assert [record["number"] for record in repo.morning().records] == [new.number]
+    assert (issue.labels[-1], new.labels[-1]) == ("robot: done", "seen" if config else "robot: done")

@@ -4,8 +4,19 @@ from tests.standins.resolvers import Resolvers, error
 
 
 class Mutations(Resolvers):
+    """The root of one request."""
+
+    _has_waited = False
+    _removals = ()  # this request's events
+
     def _target(self, node_id):
         self.need("issues", "write")
+        quirks = self.world.quirks
+        if quirks.delay and not self._has_waited:
+            self._has_waited = True
+            self.world.clock.sleep(quirks.dice.randint(0, quirks.delay))
+        if quirks.fails():
+            raise error("INTERNAL", "Something went wrong while executing your query.")
         issue = self.world.issues.get(int(node_id.removeprefix("I_")))
         if not issue:
             raise error("NOT_FOUND", f"Could not resolve to a node with the global id of '{node_id}'.")
@@ -22,6 +33,10 @@ class Mutations(Resolvers):
         names = self._label_names(input["labelIds"])
         if self.world.archived & set(names) and self.world.archived_as != "ignored":
             raise error("UNPROCESSABLE", "Archived labels cannot be added.")
+        for removal in () if self.world.quirks.shows_readded_labels else self._removals:
+            if removal["label"] in names:
+                issue.timeline.remove(removal)
+                issue.labels.append(removal["label"])
         self.world.label(
             issue, *(name for name in names if name not in self.world.archived), by=self.token.login
         )
@@ -29,9 +44,11 @@ class Mutations(Resolvers):
 
     def removeLabelsFromLabelable(self, _, input):
         issue = self._target(input["labelableId"])
+        before = len(issue.timeline)
         for name in self._label_names(input["labelIds"]):
             self.world.unlabel(issue, name, by=self.token.login)
-        return {}
+        self._removals = issue.timeline[before:]
+        return {"labelable": self._issue(issue)}
 
     def addAssigneesToAssignable(self, _, input):
         issue = self._target(input["assignableId"])

@@ -248,7 +248,8 @@ class Resolvers:
         if issue.broken:
             raise error("INTERNAL", "Something went wrong while executing your query.")
         wanted = {name.replace("_", "") for name in item_types}
-        return connection([e for e in issue.timeline if e["kind"].upper() in wanted], self._event, **page)
+        events = [event for event in self.world.shown_timeline(issue) if event["kind"].upper() in wanted]
+        return connection(events, self._event, **page)
 
     def _event(self, event):
         return {

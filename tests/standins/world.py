@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
+from tests.standins.quirks import Quirks
 from triage.model.clock import Clock
 
 BOT = "github-actions[bot]"
@@ -67,6 +68,7 @@ class World:
         self.clock = clock or Clock()
         self.name = name
         self.id = "R_1"
+        self.quirks = Quirks()
         self.issues = {}
         self.pulls = {}  # number -> title; they share the issues' numbers and show up in search
         self.labels = {}  # case-folded name -> details
@@ -94,9 +96,24 @@ class World:
 
     def record(self, issue, kind, actor, at=None, **details):
         self.version += 1
-        at = at or self.now()
-        issue.updated_at = max(issue.updated_at, at)
+        issue.updated_at = max(issue.updated_at, at or self.now())
+        at = at or (self.now() if kind == "IssueComment" else self.quirks.stamp(self.now()))
         issue.timeline.append({"kind": kind, "actor": actor, "at": at, **details})
+
+    def shown_timeline(self, issue):
+        """With lag, events show late, and come after the comments of the same second."""
+        if not self.quirks.lag:
+            return issue.timeline
+        shown = [event for event in issue.timeline if event["at"] <= self.now()]
+        return sorted(shown, key=lambda event: (event["at"], event["kind"] != "IssueComment"))
+
+    def rename_label(self, old, new):
+        self.labels[new.casefold()] = self.labels.pop(old.casefold()) | {"name": new}
+        for issue in self.issues.values():
+            issue.labels = [new if label == old else label for label in issue.labels]
+            for event in issue.timeline:
+                if event.get("label") == old:
+                    event["label"] = new
 
     def create_label(self, name, colour="ededed", description=None, at=None):
         details = {"name": name, "color": colour, "description": description, "at": at or self.now()}
@@ -104,9 +121,11 @@ class World:
             return self.labels[name.casefold()]
         return self.labels.setdefault(name.casefold(), details | {"id": f"LA_{next(self._ids)}"})
 
-    def delete_label(self, name, keep_events=True):
+    def delete_label(self, name, keep_events=None):
         """As a label-sync job does. GitHub does not say whether timelines keep the label's events."""
         del self.labels[name.casefold()]
+        if keep_events is None:
+            keep_events = self.quirks.keeps_deleted_labels
         for issue in self.issues.values():
             issue.labels = [label for label in issue.labels if label != name]
             issue.timeline = [event for event in issue.timeline if keep_events or event.get("label") != name]
@@ -133,10 +152,11 @@ class World:
         return self._last_number
 
     def label(self, issue, *names, by="maintainer", at=None):
-        for name in (self.create_label(name, at=at)["name"] for name in names):
-            if name not in issue.labels:
-                issue.labels.append(name)
-                self.record(issue, "LabeledEvent", by, at, label=name)
+        named = {label["name"]: label for label in (self.create_label(name, at=at) for name in names)}
+        new = [label for name, label in named.items() if name not in issue.labels]
+        issue.labels += [label["name"] for label in new]
+        for label in self.quirks.in_event_order(new):
+            self.record(issue, "LabeledEvent", by, at, label=label["name"])
 
     def unlabel(self, issue, name, by="maintainer"):
         if name in issue.labels:

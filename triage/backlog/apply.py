@@ -29,7 +29,6 @@ from triage.run.outcome import Outcome, record_fields
 from triage.run.record import record_of
 from triage.run.reread import Mode, Rereader
 from triage.run.result import Result
-from triage.run.start import find_start
 from triage.run.write import IssueWriter, Written
 from triage.text.escaping import plural
 
@@ -116,8 +115,7 @@ class _Applier:
 
         context.console.say(f"Changing {plural(len(due), 'issue')}. {self._size()}")
         rereader = Rereader(github, self._project, _SCOPE, context.deadline.clock, Mode.LIVE)
-        start = find_start(github, self._project, remembered=None)
-        writer = IssueWriter(rereader, context.writer(github, self._project, start))
+        writer = IssueWriter(rereader, context.writer(github, self._project, start=None))
         write = partial(
             self._write, writer, HourlyPace(histories.values(), context.deadline, context.console.say)
         )

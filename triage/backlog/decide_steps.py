@@ -15,7 +15,7 @@ from triage.rules.decide import Decision
 from triage.rules.decision_input import DecisionInput
 from triage.rules.duplicates import Resolution
 from triage.rules.history import History
-from triage.rules.labelling import addable, label_writes, mark_writes
+from triage.rules.labelling import addable, label_writes, with_mark
 from triage.rules.owner import choose_owner
 from triage.rules.writes import CloseAsDuplicate, PostComment, SetPriority, SetType, Write
 
@@ -58,21 +58,21 @@ def decide_steps(facts: DecisionInput, steps: TickedSteps, origin: PlanOrigin) -
     """Returns the writes that are still to be made. Raises `SkipIssue` if there are none."""
     history, close = facts.history, steps.close
     left_out: list[str] = []  # each step adds why it cannot be done
-    writes = [
+    together = [
         *_label_writes(history, steps, left_out),
         *_field_writes(history, steps, left_out),
         *_assignee_writes(facts, steps, left_out),
     ]
     closed_before = bool(close and history.closed_by_us and _is_announced(history, close))
     closing = _close_writes(facts, close, origin, left_out) if close and not closed_before else []
-    writes += closing
 
-    since_mark = history.after(history.marks[-1] if history.marks else None)
     was_interrupted = any(
-        event.at >= origin.as_of and _is_planned(history, event, steps) for event in since_mark
+        event.at >= origin.as_of and _is_planned(history, event, steps) for event in history.snapshot.events
     )
-    if writes or (was_interrupted and not left_out):
-        writes += mark_writes(history)
+    # An issue that has the mark is not marked again, which would use up one of its second looks.
+    if not history.marked and (closing or together or (was_interrupted and not left_out)):
+        together = with_mark(history, together)
+    writes = [*closing, *together]
     if not writes:
         raise SkipIssue(left_out[0] if left_out else DONE)
     if history.snapshot.locked:

@@ -15,12 +15,9 @@ WRITES_AN_HOUR = 480  # of GitHub's 500; the rest is for new labels, and for wri
 def _requests_made(history: History) -> list[datetime]:
     """Returns when our account wrote to the issue, a time a request, so that a rerun needs no state."""
     ours = [event for event in history.snapshot.events if event.actor in history.accounts]
-    requests = [event for event in ours if event.kind in ("commented", "closed") or event in history.marks]
-    others = [event for event in ours if event not in requests and event.kind != "marked_duplicate"]
-    went_with_the_mark = len(requests) == 1 and all(event.kind == "labeled" for event in others)
-    if others and not went_with_the_mark:
-        requests.append(others[-1])
-    return [event.at for event in requests]
+    alone = [event.at for event in ours if event.kind in ("commented", "closed")]
+    together = [event.at for event in ours if event.kind not in ("commented", "closed", "marked_duplicate")]
+    return alone + together[-1:]
 
 
 class HourlyPace:

@@ -17,7 +17,7 @@ class LabelStore:
         """`stored_dates` go into the mark's description, if that label has to be created."""
         self._transport = transport
         self._project = project
-        self._bookmark = stored_dates
+        self._stored_dates = stored_dates
         self._path = f"/repos/{project.repository.name}/labels"
         self._ids = {label.name.casefold(): label.id for label in project.repository.labels}
         self._refusal: StopRun | None = None
@@ -39,7 +39,7 @@ class LabelStore:
         wanted = {
             "name": name,
             "color": self._project.labels.style(name).colour,
-            "description": self._description(name, self._bookmark),
+            "description": self._description(name, self._stored_dates),
         }
         try:
             label = self._transport.post(self._path, wanted)
@@ -65,26 +65,26 @@ class LabelStore:
                 break
         return frozenset(names)
 
-    def raise_if_archived(self, names: Sequence[str], removed: tuple[str, ...] = ()) -> None:
+    def raise_if_archived(self, names: Sequence[str]) -> None:
         """Raises if that is why these labels could not be added."""
         if names and (archived := self.archived()).intersection(names):
-            self._raise_archived(archived, removed)
+            self._raise_archived(archived)
 
-    def _raise_archived(self, names: frozenset[str], removed: tuple[str, ...] = ()) -> None:
+    def _raise_archived(self, names: frozenset[str]) -> None:
         if self._project.labels.mark in names:
             raise StopRun(
                 f"The label `{self._project.labels.mark}` is archived. Unarchive it: the action needs it."
             )
-        raise LabelsArchived(names, removed)
+        raise LabelsArchived(names)
 
     def save_start_date(self) -> None:
-        """Creates the mark, whose age gives the start. Where its age would mislead, describes the date."""
+        """Creates the mark if need be, and puts the start into its description."""
         self.ids([self._project.labels.mark])
-        if self._project.mark_label and self._bookmark != self._project.stored_dates:
-            self._describe(self._bookmark)
+        if self._project.mark_label and self._stored_dates != self._project.stored_dates:
+            self._describe(self._stored_dates)
 
     def save_digest_time(self, firing: datetime, sent: datetime) -> None:
-        self._describe(replace(self._bookmark, digest=firing, sent=sent))
+        self._describe(replace(self._stored_dates, digest=firing, sent=sent))
 
     def _describe(self, stored_dates: StoredDates) -> None:
         mark = self._project.labels.mark

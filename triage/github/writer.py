@@ -1,12 +1,16 @@
 """Sends an issue's writes to GitHub, and reads from each reply what took effect."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from triage.github import parse
 from triage.github.faults import Json, WriteRefused
 from triage.github.labels import LabelStore
 from triage.github.transport import Transport
+from triage.model.errors import IssueChanged, LabelsArchived, RetryNextRun
 from triage.model.repository import Repository
 from triage.model.timeline import FullIssue, RereadIssue
 from triage.rules.races import Withdrawal
@@ -17,10 +21,13 @@ from triage.rules.writes import (
     NodeIds,
     SetPriority,
     SetType,
+    Unmark,
     Write,
     in_requests,
     totals_of,
 )
+
+T = TypeVar("T")
 
 # Classify.graphql has a part for each of several kinds of write. With these values, none of them runs.
 _NOTHING_TO_CLASSIFY: Json = {
@@ -56,17 +63,27 @@ class GitHubWriter:
         self, writes: Sequence[Write], reread: RereadIssue, label_if_ignored: str | None = None
     ) -> Iterator[RequestResult]:
         """Sends the writes in order, and yields after each request, so that the caller can stop."""
-        # Missing labels are created first, so that the writes follow each other closely.
-        self._node_ids(writes, reread)
-        to_send = list(writes)
-        while to_send:
-            request = in_requests(to_send)[0]
-            del to_send[: len(request)]
-            result = self._send_request(request, reread)
+        self._node_ids(writes, reread)  # creates the missing labels, before anything is said on the issue
+        for request in in_requests(writes):
+            try:
+                result = self._send_request(request, reread)
+            except RetryNextRun as fault:
+                mark = totals_of(request).mark
+                # A request has no rollback. One that met a rate limit, or an archived label, added no mark.
+                if mark and not mark.is_last_try and not isinstance(fault, IssueChanged):
+                    with suppress(RetryNextRun):
+                        self.unmark(mark, reread)
+                raise
             yield result
             if result.ignored and label_if_ignored:
-                to_send.insert(0, AddLabels((label_if_ignored,)))
-                label_if_ignored = None
+                with suppress(LabelsArchived):
+                    yield _despite_a_wait(
+                        partial(self._send_request, [AddLabels((label_if_ignored,))], reread)
+                    )
+
+    def unmark(self, mark: Mark, reread: RereadIssue) -> None:
+        """Takes the mark off again, which leaves the issue due."""
+        _despite_a_wait(partial(self._send_request, [Unmark(mark.name)], reread))
 
     def _node_ids(self, writes: Sequence[Write], reread: RereadIssue) -> NodeIds:
         """Returns the ids that the writes need, and creates the labels that have none yet."""
@@ -91,14 +108,11 @@ class GitHubWriter:
         try:
             reply = self._transport.mutate(mutation, variables)
         except WriteRefused:
-            totals = totals_of(writes)
-            self.labels.raise_if_archived(
-                [*totals.labels_added, *_marks(writes)], tuple(totals.labels_removed)
-            )
+            self.labels.raise_if_archived([*totals_of(writes).labels_added, *_marks(writes)])
             raise
-        after = _issue_in(reply)
-        if after:
-            self.labels.raise_if_archived([name for name in _marks(writes) if not after.has_label(name)])
+        after, mark = _issue_in(reply), totals_of(writes).mark
+        if after and mark and not after.has_label(mark.name):
+            self.labels.raise_if_archived([mark.name])
         results = [write.result(reply, after) for write in writes]
         return RequestResult(
             done=[result.done for result in results if result.done],
@@ -119,23 +133,31 @@ class GitHubWriter:
                 "comment": withdrawal.comment_id or "",
                 "deleting": bool(withdrawal.comment_id),
             }
-            self._transport.mutate("Withdraw", variables)
+            _despite_a_wait(partial(self._transport.mutate, "Withdraw", variables))
         put_back: list[Write] = []
         if withdrawal.native_type:
             put_back.append(SetType(withdrawal.native_type))
         if withdrawal.native_priority:
             put_back.append(SetPriority(withdrawal.native_priority))
         if put_back:
-            self._send_request(put_back, reread)
+            _despite_a_wait(partial(self._send_request, put_back, reread))
+
+
+def _despite_a_wait(send: Callable[[], T]) -> T:
+    """Makes a write that puts an earlier one right, and so is still wanted after a rate limit."""
+    try:
+        return send()
+    except IssueChanged:
+        return send()
 
 
 def _marks(writes: Sequence[Write]) -> list[str]:
-    return [write.name for write in writes if isinstance(write, Mark)]
+    return [write.name for write in writes if isinstance(write, Mark | Unmark)]
 
 
 def _issue_in(reply: Json) -> FullIssue | None:
-    """Returns the issue as a reply shows it. None if its newest events are missing, on a second page."""
-    for payload in reply.values():
+    """Returns the issue as a reply last shows it. None if its newest events are missing, on a second page."""
+    for payload in reversed(reply.values()):
         node = (payload or {}).get("afterwards")
         if node and not parse.next_cursor(node["timelineItems"]):
             return parse.full_issue(node)

@@ -52,7 +52,6 @@ class IssueChanged(RetryNextRun):
 class LabelsArchived(IssueChanged):
     """GitHub will not add these labels. Decide again without them."""
 
-    def __init__(self, names: frozenset[str], removed: tuple[str, ...] = ()) -> None:
+    def __init__(self, names: frozenset[str]) -> None:
         super().__init__(f"These labels are archived: {', '.join(sorted(names))}.")
         self.names = names
-        self.removed = removed  # by the same request, which has no rollback

@@ -14,7 +14,7 @@ _DIGEST = r"digest (\d{4}-\d\d-\d\dT\d\d:\d\d)Z(?:\+(\d{1,7})s)?"
 class StoredDates:
     """The dates at the end of the description: `(since 2027-01-31, digest 2027-02-01T09:00Z+42s)`."""
 
-    since: datetime | None = None  # the start, where the label had to be made again
+    since: datetime | None = None  # the day of the start
     digest: datetime | None = None  # the issues opened before this have been in a digest
     sent: datetime | None = None  # when that digest went out
 

@@ -65,7 +65,6 @@ def was_alerted(alert: Alert, earlier: History, now: datetime) -> bool:
 
 def _added_words(history: History) -> list[str]:
     """Returns the text added since the last triage. Only that can raise a new alert."""
-    later = history.comments_by(Actor.REPORTER, after=history.marks[-1])
     read = set(clean(history.body_at_last_look).split("\n"))
     edited = "\n".join(line for line in clean(history.issue.body).split("\n") if line not in read)
-    return [edited, *(clean(comment.subject) for comment in later)]
+    return [edited, *(clean(comment.subject) for comment in history.unread_comments)]

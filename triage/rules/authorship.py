@@ -1,5 +1,10 @@
-"""Who did it: each change in a timeline gets one actor. When in doubt, a write is not the action's."""
+"""Who did it: each change in a timeline gets one actor. When in doubt, a write is not the action's.
 
+Other workflows share the action's account, and so does the owner of a personal token. A comment and a close
+are known by the comment's marker. All else goes in one request with the mark, and so lies beside its event.
+"""
+
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import Enum, auto
@@ -7,14 +12,14 @@ from functools import cached_property
 
 from triage.model.issues import Issue
 from triage.model.logins import is_app
-from triage.model.timeline import EventKind, ListedIssue, TimelineEvent
+from triage.model.timeline import EventKind, FullIssue, ListedIssue, TimelineEvent
 from triage.project.project import Project
 from triage.rules.comments import BotComment, read_marker
 
 AT_CREATION = timedelta(seconds=60)  # a form's labels are stamped a moment after the issue
-# A run's writes follow each other within this. It holds its first write back until as long has passed since
-# anyone else wrote under its account, so that the two cannot be confused.
-RUN_GAP = timedelta(seconds=4)
+# GitHub stamps the events of one request up to this far apart, and lists them in any order.
+STAMP_LAG = timedelta(seconds=5)
+NEXT_REQUEST = timedelta(minutes=2)  # a run's next request follows within this, also after a rate limit
 _OPEN_TO_ALL = ("commented", "linked")  # all else takes triage access, on someone else's issue
 
 
@@ -43,18 +48,62 @@ class Authorship:
         self.issue = listing.issue
         self.project = project
         self.maintainers = maintainers
-        self.marks = [event for event in self.events("labeled") if project.labels.is_mark(event.subject)]
-        self.marked = bool(self.marks) or project.labels.has_mark(listing.labels)
-        self.marked_at = self.marks[0].at if self.marks else None
-        # An app that put the mark on was the action then, even if it has another token now.
-        account = project.repository.account
-        self.accounts = {account, f"{account}[bot]"} if account else set()
-        self.accounts |= {mark.actor for mark in self.marks if is_app(mark.actor)}
+        self.all_marks = self._mark_events("labeled")
+        self.accounts = self._find_accounts()
         self.bot_comments: dict[TimelineEvent, BotComment] = {
             event: comment
             for event in self.events("commented")
             if event.actor in self.accounts and (comment := read_marker(event.subject))
         }
+        self.marks = [mark for mark in self.all_marks if not self._was_taken_back(mark)]
+        self.marked = bool(self.marks) or project.labels.has_mark(listing.labels)
+        self.marked_at = self.marks[0].at if self.marks else None
+
+    def _mark_events(self, kind: EventKind) -> list[TimelineEvent]:
+        return [event for event in self.events(kind) if self.project.labels.is_mark(event.subject)]
+
+    def _find_accounts(self) -> set[str]:
+        """Returns the token's account, and any other under which the action has worked on this issue."""
+        current = self.project.repository.account
+        accounts = {current, f"{current}[bot]"} if current else set()
+        marked = {mark.actor for mark in self.all_marks}
+        closed = {close.actor for close in self.events("closed")} - {self.issue.author}
+        with_marker = {event.actor for event in self.events("commented") if read_marker(event.subject)}
+        return (accounts | set(filter(is_app, marked)) | (with_marker & (marked | closed))) - {""}
+
+    @cached_property
+    def own_unmarks(self) -> list[TimelineEvent]:
+        """The action's removals of the mark: before a later triage, or after a request that partly failed."""
+        removals = (event for event in self._mark_events("unlabeled") if event.actor in self.accounts)
+        return [removal for removal in removals if is_app(removal.actor) or self._had_cause(removal)]
+
+    def _had_cause(self, removal: TimelineEvent) -> bool:
+        """Returns whether a run had a reason to take the mark off. If not, the token's owner did it."""
+        if any(abs(removal.at - mark.at) <= NEXT_REQUEST for mark in self.all_marks):
+            return True
+        last_look = max((mark.at for mark in self.all_marks if mark.at < removal.at), default=removal.at)
+        return any(last_look - STAMP_LAG <= at <= removal.at for at in self.reporter_wrote_at)
+
+    @property
+    def reporter_wrote_at(self) -> list[datetime]:
+        """When the reporter commented, and when the body was edited."""
+        edits = self._listing.revisions[1:] if isinstance(self._listing, FullIssue) else ()
+        comments = [event for event in self.events("commented") if event.actor == self.issue.author]
+        return [each.at for each in edits] + [each.at for each in comments]
+
+    @cached_property
+    def is_interrupted(self) -> bool:
+        """Whether a run took the mark off, and did not get to put it on again."""
+        removals = self._mark_events("unlabeled")
+        is_off = not self.project.labels.has_mark(self._listing.labels)
+        # Deleting the label also takes it off, but leaves more additions than removals.
+        return is_off and 0 < len(self.all_marks) <= len(removals) and removals[-1] in self.own_unmarks
+
+    def _was_taken_back(self, mark: TimelineEvent) -> bool:
+        """Returns whether the issue lacks the mark because the request that added it partly failed."""
+        return self.is_interrupted and any(
+            abs(removal.at - mark.at) <= NEXT_REQUEST for removal in self.own_unmarks
+        )
 
     def events(self, *kinds: EventKind) -> list[TimelineEvent]:
         return [event for event in self._listing.events if event.kind in kinds]
@@ -90,45 +139,65 @@ class Authorship:
 
     @cached_property
     def _ours(self) -> set[TimelineEvent]:
-        """Writes by our account that we could have made, in a run that ended in our mark or comment."""
-        ours: set[TimelineEvent] = set()
-        run: list[TimelineEvent] = []
-        announced_close = False
-        for event in self._listing.events:
-            if event.actor not in self.accounts:
-                continue
-            if run and (event.at - run[-1].at > RUN_GAP or event.actor != run[-1].actor):
-                run = []
-            comment = self.bot_comments.get(event)
-            if comment or event in self.marks:
-                ours.update([event, *self._could_have_made(run)])
-                run, announced_close = [], comment is not None and comment.kind == "closed"
-            elif announced_close and event.kind in ("closed", "marked_duplicate"):
-                ours.add(event)  # however late: a killed run's close is made by the next
-            else:
-                run.append(event)
+        ours = {*self.bot_comments, *self.own_unmarks, *self._announced_closes()}
+        for mark in self.all_marks:
+            if mark.actor in self.accounts:
+                ours.update([mark, *self._sent_with(mark)])
         return ours
 
-    def _could_have_made(self, run: list[TimelineEvent]) -> list[TimelineEvent]:
-        """Returns the events that a run could have made. It adds one type, priority and assignee at most."""
-        labels, config = self.project.labels, self.project.config
-        kinds = {"assigned", "closed", "marked_duplicate"}
-        if config.native_types:
-            kinds |= {"typed", "untyped"}
-        if config.native_priority:
-            kinds.add("prioritised")
-        made: dict[object, TimelineEvent] = {}
-        for event in run:
-            name = event.subject
-            if event.kind in kinds:
-                made[event.kind] = event
-            elif event.kind == "labeled" and (labels.as_type(name) or labels.as_priority(name)):
-                made["type" if labels.as_type(name) else "priority"] = event
-            elif event.kind in ("labeled", "unlabeled") and (
-                labels.role(name) or labels.is_type(name) or name.casefold() in self.project.configured_labels
-            ):
-                made[event] = event
-        return list(made.values())
+    def _announced_closes(self) -> list[TimelineEvent]:
+        """Returns the closes that a comment of ours announced, however late: a later run may make them."""
+        found = []
+        for announcement, comment in self.bot_comments.items():
+            # A mark with no close before it shows that the action gave the close up.
+            given_up_at = min((mark.at for mark in self.marks if mark.at >= announcement.at), default=None)
+            for kind in ("closed", "marked_duplicate") if comment.kind == "closed" else ():
+                later = (event for event in self.events(kind) if event.at >= announcement.at)
+                first = next(later, None)
+                is_late = first and given_up_at and first.at > given_up_at + STAMP_LAG
+                if first and first.actor in self.accounts and not is_late:
+                    found.append(first)
+        return found
+
+    def _sent_with(self, mark: TimelineEvent) -> list[TimelineEvent]:
+        """Returns the events beside a mark that its request can have made.
+
+        A request sets one type, one priority and one assignee. Of two, it is not known which is ours.
+        """
+        beside = {
+            event: slot
+            for event in self._listing.events
+            if event.actor == mark.actor
+            and abs(event.at - mark.at) <= STAMP_LAG
+            and (slot := self.slot(event))
+        }
+        counts = Counter(beside.values())
+        return [event for event, slot in beside.items() if counts[slot] == 1]
+
+    def slot(self, event: TimelineEvent) -> str | None:
+        """Returns which part of a triage an event would be, or None if the action never does that."""
+        labels, config, name = self.project.labels, self.project.config, event.subject
+        if event.kind == "labeled" and labels.as_type(name):
+            return "type label"
+        if event.kind == "labeled" and labels.as_priority(name):
+            return "priority label"
+        if event.kind in ("labeled", "unlabeled"):
+            is_known = labels.role(name) or labels.is_type(name)
+            return (
+                f"{event.kind} {name}"
+                if is_known or name.casefold() in self.project.configured_labels
+                else None
+            )
+        is_written = {
+            "assigned": True,
+            "typed": config.native_types,
+            "untyped": config.native_types,
+            "prioritised": config.native_priority,
+            # Lists of issues show no comments, so there a close is known only by lying beside the mark.
+            "closed": self._listing.close_reason == "duplicate",
+            "marked_duplicate": True,
+        }
+        return event.kind if is_written.get(event.kind) else None
 
     @property
     def reopened(self) -> bool:
@@ -160,9 +229,11 @@ class Authorship:
         if native and counts("typed", native) and native.casefold() not in map(str.casefold, theirs):
             theirs.append(native)
         # A link of ours can outlive our close, when a person reopens the issue and closes it as fixed.
-        links = self.events("marked_duplicate")
-        ours = self.closed_by_us or (
-            links and links[-1] in self._ours and listing.close_reason != "duplicate"
+        links, closes = self.events("marked_duplicate"), self.events("closed")
+        ours = (
+            self.closed_by_us
+            or (closes and closes[-1].actor in self.accounts and is_app(closes[-1].actor))
+            or (links and links[-1] in self._ours and listing.close_reason != "duplicate")
         )
         return replace(
             self.issue,

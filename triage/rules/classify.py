@@ -106,11 +106,20 @@ def _whose_type_may_change(history: History, second_look: bool) -> Actor | None:
     """Returns who set the type, if a sure verdict may replace it."""
     actors = history.typed_by
     is_guess = Actor.FORM in actors and not (history.marked or history.author_is_maintainer)
-    if is_guess and actors <= {Actor.FORM, Actor.AUTOMATION}:
+    if is_guess and actors <= {Actor.FORM, Actor.AUTOMATION, Actor.THE_ACTION}:
         return Actor.FORM
-    if second_look and actors == {Actor.THE_ACTION} and not _type_was_corrected(history):
+    if (
+        actors == {Actor.THE_ACTION}
+        and _may_revise(history, second_look)
+        and not _type_was_corrected(history)
+    ):
         return Actor.THE_ACTION
     return None
+
+
+def _may_revise(history: History, second_look: bool) -> bool:
+    """Returns whether the action may change its own work: on a second look, or if it was left unfinished."""
+    return (second_look or not history.marked) and history.surely_triaged_by_us
 
 
 def _label_fits(history: History, label: str, kind: IssueType) -> bool:
@@ -153,15 +162,16 @@ def choose_priority(
     if was_corrected and not actors:
         return None, Choice(reason="A person removed its priority, so none is added.")
     if actors:
-        is_guess = actors == {Actor.FORM} and not history.author_is_maintainer
-        if second_look:
-            may_change = is_guess or actors == {Actor.THE_ACTION}
-        else:
-            may_change = is_guess and not history.marked
-        if was_corrected or not may_change:
+        changeable: set[Actor | None] = set()
+        if (second_look or not history.marked) and not history.author_is_maintainer:
+            changeable.add(Actor.FORM)
+        if _may_revise(history, second_look):
+            changeable.add(Actor.THE_ACTION)
+        if was_corrected or not actors <= changeable:
             return current, Choice(reason="The priority was already set, and stays as it is.")
-        rises = current is None or level < current
-        if level == current or not is_sure(history, verdict) or (second_look and not rises):
+        would_fall = current is not None and level > current
+        is_same = level == current and len(history.priority_labels) <= 1
+        if is_same or not is_sure(history, verdict) or (second_look and would_fall):
             return current, Choice(rests_on_verdict=True, reason=reason or "The priority is kept.")
         if not reason:
             reason = (

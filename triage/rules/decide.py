@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from triage.model.issues import Alert, IssueType, Priority
+from triage.model.verdicts import IssueText
 from triage.project.labels import LOW_CONFIDENCE
 from triage.rules import classify, replies
 from triage.rules.alerts import alert_for
@@ -14,7 +15,7 @@ from triage.rules.comments import write_comment
 from triage.rules.decision_input import DecisionInput
 from triage.rules.duplicates import Resolution, resolve
 from triage.rules.history import History
-from triage.rules.labelling import label_writes, mark_writes, needs_triage_label
+from triage.rules.labelling import label_writes, needs_triage_label, with_mark
 from triage.rules.owner import OwnerChoice, choose_owner
 from triage.rules.states import State
 from triage.rules.writes import CloseAsDuplicate, PostComment, Reopen, SetPriority, SetType, Write
@@ -24,6 +25,7 @@ from triage.rules.writes import CloseAsDuplicate, PostComment, Reopen, SetPriori
 class Decision:
     writes: Sequence[Write] = ()  # in order
     label_if_ignored: str | None = None  # added if GitHub silently drops a label or the assignee
+    judged: IssueText | None = None  # the words that it rests on, if more of them could change it
     type: IssueType | None  # as they will stand, whoever set them
     priority: Priority | None
     reasons: Mapping[str, str] = field(default_factory=dict)  # a sentence for each part
@@ -48,7 +50,7 @@ class _Classification:
 
 def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
     history, state = facts.history, facts.state
-    if history.closed_by_us and state is not State.LOCKED:
+    if history.closed_by_us and state not in (State.LOCKED, State.UNFINISHED):
         return _after_our_close(facts, assessment)
     if state in (State.LOCKED, State.CLOSED):
         judged = assessment.verdict.type if assessment.verdict else None
@@ -65,7 +67,7 @@ def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
 
 
 def _triage(facts: DecisionInput, assessment: Assessment) -> Decision:
-    """Decides on an open issue: its first triage, or a second look."""
+    """Decides on a first triage or a second look, or finishes one whose run was killed after the close."""
     history, config = facts.history, facts.history.project.config
     second_look = facts.state is State.UPDATED
     sure = assessment.verdict is None or classify.is_sure(history, assessment.verdict)
@@ -98,23 +100,27 @@ def _triage(facts: DecisionInput, assessment: Assessment) -> Decision:
     remove += [label for label in history.answered_labels if label not in reply_labels]
     flag = needs_triage_label(history, remove)
 
-    writes = label_writes(history, [*add, *owner.labels, flag if needs_person else None], remove)
+    together = label_writes(
+        history, [*add, *owner.labels, flag if needs_person else None, *reply_labels], remove
+    )
     if typing.native is not None:
-        writes.append(SetType(typing.native))
+        together.append(SetType(typing.native))
     if ranking.native:
-        writes.append(SetPriority(ranking.native))
-    writes += owner.writes
+        together.append(SetPriority(ranking.native))
+    together += owner.writes
+
+    writes: list[Write] = []
     if comment:
         writes.append(PostComment(comment, write_comment(comment, config)))
-    if resolution.close and resolution.original:
+    if resolution.close and resolution.original and history.snapshot.is_open:
         writes.append(CloseAsDuplicate(resolution.original))
-    writes += label_writes(history, reply_labels)  # only once the comment is there to explain them
-    if writes or second_look or not history.marked:
-        writes += mark_writes(history)
+    if writes or together or second_look or not history.has(history.project.labels.mark):
+        writes += with_mark(history, together)
 
     return Decision(
         writes=writes,
         label_if_ignored=None if needs_person else flag,
+        judged=assessment.text if assessment.verdict and not resolution.close else None,
         type=found.type,
         priority=found.priority,
         reasons=_given(type=typing.reason, priority=ranking.reason, owner=owner.reason),
@@ -168,7 +174,7 @@ def _settled_flags(history: History, needs_person: bool) -> list[str]:
 
 
 def _after_our_close(facts: DecisionInput, assessment: Assessment) -> Decision:
-    """Decides on an appeal, an objection, or a close whose run was killed before it added the mark."""
+    """Decides on an appeal or an objection."""
     history = facts.history
     appealed, objected = facts.state is State.APPEALED, facts.state is State.OBJECTED
     gets_owner = appealed and history.project.config.assigns(history.type, history.priority)
@@ -179,8 +185,6 @@ def _after_our_close(facts: DecisionInput, assessment: Assessment) -> Decision:
     writes = label_writes(history, [*owner.labels, flag]) + owner.writes
     if appealed:
         writes.append(Reopen())
-    if not history.marked:
-        writes += mark_writes(history)
 
     stays_closed_for = history.pointer.original if history.pointer and not appealed else None
     return Decision(

@@ -52,9 +52,8 @@ def logins_to_look_up(history: History, scope: Scope, assessment: Assessment | N
 
 def is_outdated(assessment: Assessment, facts: DecisionInput, closed_in_this_run: Container[int]) -> bool:
     """Returns whether to judge it once more: its reporter wrote more, or its original has been closed."""
-    judged, history, comparison = assessment.text, facts.history, assessment.comparison
+    history, comparison = facts.history, assessment.comparison
     if assessment.refusal or not needs_verdict(history, facts.state, facts.scope):
         return False
-    wrote_more = judged.issue != history.issue or len(judged.comments) < len(history.comments(Actor.REPORTER))
     lost_original = comparison is not None and comparison.original.issue.number in closed_in_this_run
-    return wrote_more or lost_original or not assessment.verdict
+    return history.says_more_than(assessment.text) or lost_original or not assessment.verdict

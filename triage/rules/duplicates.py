@@ -35,6 +35,8 @@ def resolve(
     facts: DecisionInput, comparison: Comparison | None, kind: IssueType | None, priority: Priority | None
 ) -> Resolution:
     history, original = facts.history, facts.original
+    if history.closed_by_us:
+        return Resolution(history.original_for(None), close=True)
     if history.project.config.duplicates == "off" or original is None:
         return Resolution()
     number = original.issue.number

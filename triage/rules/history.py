@@ -7,9 +7,10 @@ from functools import cached_property
 from triage.model.issues import Comment, IssueType, Priority
 from triage.model.logins import is_app
 from triage.model.timeline import EventKind, FullIssue, TimelineEvent
-from triage.model.verdicts import Comparison
+from triage.model.verdicts import Comparison, IssueText
+from triage.project.labels import LOW_CONFIDENCE, NEEDS_TRIAGE
 from triage.project.project import Project
-from triage.rules.authorship import PEOPLE, Actor, Authorship
+from triage.rules.authorship import NEXT_REQUEST, PEOPLE, STAMP_LAG, Actor, Authorship
 from triage.rules.comments import BotComment
 from triage.text.markdown import adds_content, asks_to_reopen
 
@@ -52,13 +53,26 @@ class History(Authorship):
 
     def was_removed(self, label: str) -> bool:
         """Returns whether someone other than the action ever removed this label."""
-        wanted = label.casefold()
-        return any(e.subject.casefold() == wanted and self.is_veto(e) for e in self.events("unlabeled"))
+        removals = (e for e in self.events("unlabeled") if e.subject.casefold() == label.casefold())
+        return any(self.is_veto(removal) or self.actor(removal) in PEOPLE for removal in removals)
 
     def is_veto(self, removal: TimelineEvent) -> bool:
-        """Returns whether a removal is someone else's: not ours, nor one that a killed run may have made."""
-        unfinished = not self.marked and removal.actor in self.accounts and is_app(removal.actor)
-        return not (unfinished or self.actor(removal) is Actor.THE_ACTION)
+        """Returns whether a removal is someone else's, and cannot be from a request that half failed."""
+        if removal.actor not in self.accounts:
+            return True
+        before_triage = self.marked_at is None or removal.at <= self.marked_at
+        in_a_later_triage = any(abs(removal.at - unmark.at) <= NEXT_REQUEST for unmark in self.own_unmarks)
+        return not (before_triage or in_a_later_triage or self.actor(removal) is Actor.THE_ACTION)
+
+    @property
+    def surely_triaged_by_us(self) -> bool:
+        """Whether the labels beside the mark cannot be those that a token's owner ticked along with it."""
+        if not self.marks or is_app(self.marks[0].actor):
+            return True
+        first = self.marks[0]
+        roles = {self.project.labels.role(event.subject) for event in self._sent_with(first)}
+        has_commented = any(comment.at <= first.at for comment in self.bot_comments)
+        return has_commented or bool(roles & {LOW_CONFIDENCE, NEEDS_TRIAGE})
 
     @cached_property
     def type_labels(self) -> list[str]:
@@ -166,7 +180,9 @@ class History(Authorship):
 
     @cached_property
     def unfinished_comment(self) -> BotComment | None:
-        """A comment of ours that no mark follows, because its run was killed."""
+        """A comment of ours that no mark or close follows, because its run was killed."""
+        if self.we_closed_at:
+            return None
         later = self.after(self.marks[-1] if self.marks else None)
         return next((comment for event, comment in self.bot_comments.items() if event in later), None)
 
@@ -212,10 +228,30 @@ class History(Authorship):
             if self.comments_by(Actor.REPORTER, after=asked) or self.added_at
         ]
 
+    # What the reporter has added
+
+    def says_more_than(self, judged: IssueText) -> bool:
+        """Returns whether the issue was edited, or its reporter has commented, since it was read so."""
+        return judged.issue != self.issue or len(judged.comments) < len(self.comments(Actor.REPORTER))
+
+    def is_unread(self, written_at: datetime) -> bool:
+        """Returns whether words came too late for the last triage, whose mark may be stamped after them."""
+        if not self.marks:
+            return True
+        if len(self.marks) > 1:  # a later triage has read what it was started by
+            added = (at for at in self.reporter_wrote_at if self.marks[-2].at < at <= self.marks[-1].at)
+            if written_at == min(added, default=None):
+                return False
+        return written_at >= self.marks[-1].at - STAMP_LAG
+
+    @property
+    def unread_comments(self) -> list[TimelineEvent]:
+        return [comment for comment in self.comments_by(Actor.REPORTER) if self.is_unread(comment.at)]
+
     @property
     def body_at_last_look(self) -> str:
         revisions = self.snapshot.revisions
-        earlier = [edit for edit in revisions if self.marks and edit.at < self.marks[-1].at] or revisions[:1]
+        earlier = [edit for edit in revisions if not self.is_unread(edit.at)] or revisions[:1]
         return earlier[-1].body if earlier else self.issue.body
 
     @cached_property
@@ -223,9 +259,10 @@ class History(Authorship):
         """When the reporter first added real content after the action's last look."""
         if not self.marks:
             return None
-        look, issue = self.marks[-1], self.issue
-        later = self.comments_by(Actor.REPORTER, after=look)
-        edits = [e.at for e in self.snapshot.revisions[1:] if e.at >= look.at and e.editor == issue.author]
+        issue, later = self.issue, self.unread_comments
+        edits = [
+            e.at for e in self.snapshot.revisions[1:] if self.is_unread(e.at) and e.editor == issue.author
+        ]
         earlier = [event.subject for event in self.comments_by(Actor.REPORTER) if event not in later]
         known = "\n\n".join([issue.title, self.body_at_last_look, *earlier])
         added = [

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from triage.project.labels import NEEDS_TRIAGE
 from triage.rules.history import History
-from triage.rules.writes import AddLabels, Mark, RemoveLabels, Write
+from triage.rules.writes import AddLabels, Mark, RemoveLabels, Unmark, Write
+
+MAX_MARKS = 5  # on one issue, so that a write that always fails is not tried for ever
 
 
 def addable(history: History, names: Iterable[str | None]) -> tuple[str, ...]:
@@ -37,7 +39,11 @@ def needs_triage_label(history: History, removed: Iterable[str] = ()) -> str | N
     return name
 
 
-def mark_writes(history: History) -> list[Write]:
-    """Returns the write that records this triage, unless a person has removed that label."""
-    mark = history.project.labels.mark
-    return [] if history.was_removed(mark) else [Mark(mark, again=history.has(mark))]
+def with_mark(history: History, writes: list[Write]) -> list[Write]:
+    """Returns the writes of a triage's last request, with the mark, unless a person has removed that."""
+    labels = history.project.labels
+    if history.was_removed(labels.mark):
+        return writes
+    unmark = [Unmark(labels.mark)] if history.has(labels.mark) else []
+    is_last_try = len(history.all_marks) + 1 >= MAX_MARKS
+    return [*unmark, *writes, Mark(labels.mark, again=history.marked, is_last_try=is_last_try)]

@@ -24,14 +24,13 @@ TeamMembers = Mapping[str, Sequence[str] | None]  # None where the token may not
 @dataclass(frozen=True, kw_only=True)
 class OwnerChoice:
     assignee: str | None = None
-    holds_other_issues: bool = False
     labels: tuple[str, ...] = ()  # of the owning teams
     needs_person: bool = False
     reason: str = ""
 
     @property
     def writes(self) -> list[Write]:
-        return [Assign(self.assignee, self.holds_other_issues)] if self.assignee else []
+        return [Assign(self.assignee)] if self.assignee else []
 
 
 def spread_over_owners(files: Sequence[LikelyFile], codeowners: CodeOwners) -> tuple[LikelyFile, ...]:
@@ -192,7 +191,6 @@ def choose_owner(
                 how = ""
             return OwnerChoice(
                 assignee=assignee,
-                holds_other_issues=load[assignee] > 0,
                 labels=labels,
                 reason=f"{assignee} is {group.role}{how}.",
             )

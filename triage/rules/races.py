@@ -4,12 +4,12 @@ Each write brings the issue back. Of two runs, the one that came second takes it
 person, the action always does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from triage.model.timeline import EventKind, FullIssue
-from triage.rules.authorship import RUN_GAP, Actor
+from triage.rules.authorship import STAMP_LAG, Actor
 from triage.rules.history import History
 from triage.rules.writes import AddLabels, Assign, SetPriority, SetType, Write, WriteTotals
 
@@ -49,72 +49,53 @@ class Withdrawal:
 
 
 def pause_before_writing(history: History, now: datetime) -> float:
-    """Returns the seconds until our writes can be told from others' under the same account.
+    """Returns the seconds until a mark would lie clear of what it must not be confused with.
 
-    They must also come after the last edit. Another run that is halfway through the issue finishes meanwhile.
+    That is the reporter's last words, and what others have written under the action's account.
     """
-    clear_at = [now]
+    times = history.reporter_wrote_at
     for event in history.snapshot.events:
-        if event.actor in history.accounts and history.actor(event) is not Actor.THE_ACTION:
-            clear_at.append(event.at + RUN_GAP + _SECOND)
-    if history.snapshot.edited_at:
-        clear_at.append(history.snapshot.edited_at + _SECOND)
-    return min(max(clear_at) - now, RUN_GAP + _SECOND).total_seconds()
+        is_anothers = event.actor in history.accounts and history.actor(event) is not Actor.THE_ACTION
+        if is_anothers and history.slot(event):
+            times.append(event.at)
+    if not times:
+        return 0
+    return max(0, (min(max(times), now) + STAMP_LAG + _SECOND - now).total_seconds())
 
 
 def is_overtaken(before: History, after: History, written: WriteTotals) -> bool:
-    """Returns whether another run has commented first, or has finished while this one has said nothing."""
+    """Returns whether another run has commented just before this one did."""
     new_comments = [event.id for event in after.bot_comments][len(before.bot_comments) :]
-    if written.comment:
-        return written.comment.id in new_comments[1:]
-    return not written.marked and (bool(new_comments) or len(after.marks) > len(before.marks))
+    return written.comment is not None and written.comment.id in new_comments[1:]
 
 
 def withdrawal(before: History, after: History, written: WriteTotals) -> Withdrawal:
     """Returns what to take back, going by the issue before and after the writes."""
     labels: list[str] = []
     for in_family in (after.project.labels.is_type, after.project.labels.is_priority):
-        labels += _came_second(
-            after,
-            "labeled",
-            ours=list(filter(in_family, written.labels_added)),
-            had=before.snapshot.labels,
-            has=list(filter(in_family, after.snapshot.labels)),
-        )
-    assignees = _came_second(
-        after,
-        "assigned",
-        ours=[written.assignee] if written.assignee else [],
-        had=before.snapshot.assignees,
-        has=after.snapshot.assignees,
-    )
+        ours = list(filter(in_family, written.labels_added))
+        if _has_rival(ours, had=before.snapshot.labels, has=filter(in_family, after.snapshot.labels)):
+            labels += ours
+    assigned = [written.assignee] if written.assignee else []
+    lost_assignee = _has_rival(assigned, had=before.snapshot.assignees, has=after.snapshot.assignees)
     return Withdrawal(
         labels=tuple(labels),
-        assignee=assignees[0] if assignees else None,
+        assignee=written.assignee if lost_assignee else None,
         comment_id=written.comment.id if written.comment and is_overtaken(before, after, written) else None,
         native_type=_overwritten(before, after, "typed", written.native_type),
         native_priority=_overwritten(before, after, "prioritised", written.native_priority),
     )
 
 
-def _came_second(
-    after: History, kind: EventKind, *, ours: Sequence[str], had: Sequence[str], has: Sequence[str]
-) -> list[str]:
-    """Returns those of `ours` beside which a person, or an earlier run, has just added another."""
-    added = {event.subject: event for event in after.events(kind) if event.subject in has}
-    rivals = [event for name, event in added.items() if name not in ours and name not in had]
-    return [
-        name
-        for name in ours
-        if name in added
-        and any(rival.actor not in after.accounts or added[name] in after.after(rival) for rival in rivals)
-    ]
+def _has_rival(ours: Sequence[str], *, had: Sequence[str], has: Iterable[str]) -> bool:
+    """Returns whether someone else has just added another. It goes by the state, since events come late."""
+    known = {name.casefold() for name in (*ours, *had)}
+    return any(name.casefold() not in known for name in has)
 
 
 def _overwritten(before: History, after: History, kind: EventKind, ours: str | None) -> str | None:
     """Returns the value that someone else had just given a field, if our write replaced it."""
     new_events = after.events(kind)[len(before.events(kind)) :]
     theirs = [event.subject for event in new_events if event.actor not in after.accounts]
-    if theirs and theirs[-1] != ours and new_events[-1].subject == ours:
-        return theirs[-1]
-    return None
+    value = after.snapshot.native_type if kind == "typed" else after.snapshot.native_priority
+    return theirs[-1] if ours and theirs and theirs[-1] != ours and value == ours else None

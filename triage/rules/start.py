@@ -1,34 +1,51 @@
 """The start: a day before the action first ran here. Issues from before it are the backlog."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from triage.project.labels import MARK, ROLES
+from triage.project.labels import MARK, ROLES, describes_the_mark
 from triage.project.project import Project
+from triage.project.stored_dates import StoredDates
+from triage.rules.authorship import Actor, Authorship
 
 DAY = timedelta(hours=24)
 REACH = timedelta(days=30)  # how far back a sweep looks for activity
-_OURS = "issue-triage-action"
 
 
-def known_start(project: Project) -> datetime | None:
-    """Returns the start by the mark's age. None if that label is missing, or the project had it before."""
-    marks = [
-        label
-        for label in project.repository.labels
-        if project.labels.is_mark(label.name)
-        and (label.name.casefold() == MARK or _OURS in label.description)
-    ]
-    starts = [label.created_at - DAY for label in marks if label.created_at]
-    return min(filter(None, [*starts, project.stored_dates.since]), default=None)
+def stored_start(project: Project) -> datetime | None:
+    """Returns the start that a run put into the mark's description. The label's age adds the time of day."""
+    starts = []
+    for label in project.repository.labels:
+        if project.labels.is_mark(label.name) and (day := StoredDates.read(label.description).since):
+            by_age = label.created_at and label.created_at - DAY
+            starts.append(by_age if by_age and day <= by_age < day + DAY else day)
+    return min(starts, default=None)
 
 
-def earlier_start(project: Project, marked_at: Iterable[datetime]) -> datetime | None:
-    """Returns the start by other traces of the action: marks in timelines, and labels that it made."""
-    ours = {role.description for role in ROLES.values()}
-    made = [label.created_at for label in project.repository.labels if label.description in ours]
-    first = min(filter(None, [*marked_at, *made]), default=None)
-    return first and first - DAY
+def start_by_traces(project: Project, recent: Sequence[Authorship], now: datetime) -> datetime | None:
+    """Returns the start by the labels that the action made and its marks on recent issues, if it has run.
+
+    A trace alone proves no run: `apply` leaves the same, and another tool may use a label of the same name.
+    So one from more than 30 days ago counts only if an issue that was opened later has been triaged.
+    """
+    descriptions = {role.description for role in ROLES.values()}
+    made, named = [], []
+    for label in project.repository.labels:
+        if label.created_at and (label.description in descriptions or describes_the_mark(label.description)):
+            made.append(label.created_at)
+        elif label.created_at and label.name.casefold() == MARK:
+            named.append(label.created_at)
+    triaged = [each for each in recent if Actor.THE_ACTION in map(each.actor, each.marks)]
+    first = min([*made, *named, *(each.marks[0].at for each in triaged)], default=None)
+    if first is None:
+        return None
+    newest = max((each.issue.created_at for each in triaged), default=first)
+    has_run = project.stored_dates.digest or newest > first
+    if first > now - REACH or (made and has_run):
+        return first - DAY
+    if newest > now - REACH or not project.mark_label:
+        return now - REACH
+    return None
 
 
 def catch_up_from(start: datetime, now: datetime) -> datetime:

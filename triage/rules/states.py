@@ -26,7 +26,7 @@ class State(Enum):
     ANSWERED = "its reporter has answered"
     APPEALED = "its close was appealed"
     OBJECTED = "someone has commented on its close"
-    UNFINISHED = "it was closed, but not yet marked"
+    UNFINISHED = "it was closed, but not yet labelled"
 
     TRIAGED = "it was triaged before"
     WAITING = "it waits for its reporter"
@@ -82,6 +82,8 @@ def _after_our_close(history: History) -> State:
 
 
 def _after_triage(history: History, scope: Scope) -> State:
+    if history.is_interrupted:
+        return State.UPDATED
     answers = [
         e.at
         for asked in history.awaited_labels.values()
@@ -91,7 +93,8 @@ def _after_triage(history: History, scope: Scope) -> State:
     may_look = history.project.config.second_look and not history.was_removed(history.project.labels.mark)
     if may_look and history.marked_at and (scope.named or len(history.marks) <= SECOND_LOOKS):
         added_at = min(filter(None, [history.added_at, *answers]), default=None)
-        if added_at and (scope.named or added_at - history.marked_at <= SECOND_LOOK_WITHIN):
+        in_time = added_at and scope.touched_since <= added_at <= history.marked_at + SECOND_LOOK_WITHIN
+        if in_time or (added_at and scope.named):
             return State.UPDATED
     if history.answered_labels:
         return State.ANSWERED
@@ -131,7 +134,7 @@ def needs_verdict(history: History, state: State, scope: Scope) -> bool:
     if state is State.APPEALED:
         return bool(history.added_at or (config.assignment and not history.snapshot.assignees))
     if history.closed_by_us:
-        return False
+        return state is State.UNFINISHED
     if scope.named or state is State.UPDATED:
         return True
     return state is State.NEW and not _is_triaged_by_hand(history)
@@ -147,5 +150,7 @@ def _is_triaged_by_hand(history: History) -> bool:
         wanted.append(history.prioritised_by)
     if config.assignment:
         wanted.append({history.set_by("assigned", login) for login in history.snapshot.assignees})
-    not_by_hand = {Actor.AUTOMATION} if history.author_is_maintainer else {Actor.AUTOMATION, Actor.FORM}
+    not_by_hand = {Actor.AUTOMATION, Actor.THE_ACTION}
+    if not history.author_is_maintainer:
+        not_by_hand.add(Actor.FORM)
     return bool(wanted) and all(actors - not_by_hand for actors in wanted)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
 from triage.model.errors import RetryNextRun
@@ -47,7 +48,7 @@ class WriteTotals:
     comment: PostComment | None = None
     closed: bool = False
     reopened: bool = False
-    marked: bool = False
+    mark: Mark | None = None
 
 
 class Write(ABC):
@@ -57,7 +58,7 @@ class Write(ABC):
 
     @abstractmethod
     def describe(self, repository: Repository) -> list[Span]:
-        """Returns what it did, for reports."""
+        """Returns what it did, for reports. Empty if it is not worth telling."""
 
     @abstractmethod
     def variables(self, ids: NodeIds) -> Json:
@@ -69,11 +70,6 @@ class Write(ABC):
 
     def count(self, totals: WriteTotals) -> None:  # noqa: B027
         """Adds it to the totals, from which records and outputs are made."""
-
-    @property
-    def can_fail_alone(self) -> bool:
-        """Whether it could fail while labels in the same request go on, or the other way round."""
-        return True
 
 
 @dataclass(frozen=True)
@@ -94,10 +90,6 @@ class AddLabels(Write):
 
     def count(self, totals: WriteTotals) -> None:
         totals.labels_added += self.names
-
-    @property
-    def can_fail_alone(self) -> bool:
-        return False
 
 
 @dataclass(frozen=True)
@@ -162,7 +154,6 @@ class SetPriority(Write):
 class Assign(Write):
     mutation = CLASSIFY
     login: str
-    holds_other_issues: bool = False  # which proves that GitHub lets them be assigned here
 
     def describe(self, repository: Repository) -> list[Span]:
         return ["assigned to ", Code(self.login)]
@@ -178,10 +169,6 @@ class Assign(Write):
 
     def count(self, totals: WriteTotals) -> None:
         totals.assignee = self.login
-
-    @property
-    def can_fail_alone(self) -> bool:
-        return not self.holds_other_issues
 
 
 @dataclass(frozen=True)
@@ -239,21 +226,33 @@ class Mark(Write):
 
     mutation = CLASSIFY
     name: str
-    again: bool = False  # it comes off and on again, which records another triage
+    again: bool = False  # it records a later triage
+    is_last_try: bool = False  # it stays on, even if the rest of its request fails
 
     def describe(self, repository: Repository) -> list[Span]:
         return ["marked ", Code(self.name)]
 
     def variables(self, ids: NodeIds) -> Json:
-        variables = AddLabels((self.name,)).variables(ids)
-        if self.again:
-            variables |= RemoveLabels((self.name,)).variables(ids)
-        return variables
+        return AddLabels((self.name,)).variables(ids)
 
     def count(self, totals: WriteTotals) -> None:
-        totals.marked = True
+        totals.mark = self
         if not self.again:
             totals.labels_added.append(self.name)
+
+
+@dataclass(frozen=True)
+class Unmark(Write):
+    """Takes the mark off. Within one request, taking it off and adding it might leave no event."""
+
+    mutation = "Unmark"
+    name: str
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return []
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"mark": ids.labels[self.name]}
 
 
 def totals_of(writes: Iterable[Write]) -> WriteTotals:
@@ -264,16 +263,5 @@ def totals_of(writes: Iterable[Write]) -> WriteTotals:
 
 
 def in_requests(writes: Sequence[Write]) -> list[list[Write]]:
-    """Groups the writes into requests. Neighbours with the same mutation share one.
-
-    A request has no rollback, so the mark joins only writes that succeed or fail with it.
-    """
-    requests: list[list[Write]] = []
-    for write in writes:
-        last = requests[-1] if requests else []
-        is_unsafe = isinstance(write, Mark) and any(earlier.can_fail_alone for earlier in last)
-        if last and last[0].mutation == write.mutation and not is_unsafe:
-            last.append(write)
-        else:
-            requests.append([write])
-    return requests
+    """Groups the writes into requests. Neighbours with the same mutation share one."""
+    return [list(group) for _, group in groupby(writes, key=lambda write: write.mutation)]

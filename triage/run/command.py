@@ -104,9 +104,10 @@ def _run_on_github(context: Context, trigger: Trigger) -> FinishedRun:
     project = context.project(github.repository, github)
     cache.claim(github.repository.id, github.now())
     start = find_start(github, project, cache.state.start)
-    if start.recovered and not project.mark_label:
+    mark_was_deleted = start.recovered and not project.mark_label
+    if mark_was_deleted:
         context.warn(MARK_WAS_DELETED.format(label=project.labels.mark, start=start.at))
-    writer = None if context.dry_run else context.writer(github, project, start)
+    writer = None if context.dry_run else context.writer(github, project, start.at)
 
     try:
         selection = _select(context, trigger, github, project, start.at)
@@ -126,7 +127,7 @@ def _run_on_github(context: Context, trigger: Trigger) -> FinishedRun:
     outcome = _triage(context, github, project, loader, selection, writer)
     outcome += hand_over_unreadable(selection, project, github.now(), writer)
 
-    if outcome.records or outcome.left or outcome.failed or start.recovered:
+    if outcome.records or outcome.left or outcome.failed or mark_was_deleted:
         _save_start_date(writer)
     if not start.first_run or (writer and outcome.records):
         cache.state.start = start.at

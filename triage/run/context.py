@@ -24,7 +24,6 @@ from triage.replay.tracker import Replay, labels_in
 from triage.run.cache import IndexCache
 from triage.run.local_files import LocalFiles
 from triage.run.outcome import Outcome
-from triage.run.start import Start
 from triage.search.issues.embedding import Embedder
 
 MAX_CONTESTED = 30  # labels whose use is counted
@@ -119,11 +118,9 @@ class Context:
             self.warn(cache.problem)
         return cache
 
-    def writer(self, github: GitHub, project: Project, start: Start) -> GitHubWriter:
-        """Returns a writer that stores the start in the mark's description, unless its age gives that."""
-        dates = project.stored_dates
-        if start.recovered or (start.first_run and project.mark_label):
-            dates = replace(dates, since=start.at)
+    def writer(self, github: GitHub, project: Project, start: datetime | None) -> GitHubWriter:
+        """Returns a writer that stores the start in the mark's description, unless one is there already."""
+        dates = replace(project.stored_dates, since=project.stored_dates.since or start)
         return GitHubWriter(
             github.transport, project.repository, LabelStore(github.transport, project, dates)
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from triage.judge.meter import Meter
 from triage.model.errors import RetryNextRun, SkipIssue, StopRun
@@ -50,15 +49,20 @@ class Flow:
 
     def _finish(self, work: IssueWork) -> None:
         """Rereads, decides, writes and records one issue."""
-        reading = self._reread(work)
-        if not work.warning and is_outdated(work.assessment, reading.facts, self.writer.rereader.closed):
-            self._assess_again(work, reading.facts.history)
-            reading = self._reread(work)
+        reading = self._reread_and_catch_up(work)
         history = reading.facts.history
         written = self._decide_and_write(work, reading)
         if totals_of(written.writes).reopened and history.added_at and work.assessment.verdict:
             written = self._add_second_look(work, written)
         work.record = record_of(history, work.assessment, written, self.meter.of(work.number))
+
+    def _reread_and_catch_up(self, work: IssueWork) -> Reading:
+        """Reads the issue again. If its assessment no longer holds, it is assessed and read once more."""
+        reading = self._reread(work)
+        if not work.warning and is_outdated(work.assessment, reading.facts, self.writer.rereader.closed):
+            self._assess_again(work, reading.facts.history)
+            reading = self._reread(work)
+        return reading
 
     def _reread(self, work: IssueWork) -> Reading:
         assessment = work.assessment
@@ -67,8 +71,11 @@ class Flow:
         return self.writer.rereader.reread(work.history.issue, original, logins, assessment)
 
     def _decide_and_write(self, work: IssueWork, reading: Reading) -> Written:
-        decide_now = partial(_decide_if_due, assessment=work.assessment)
-        return self.writer.decide_and_write(reading, decide_now, read_again=lambda: self._reread(work))
+        return self.writer.decide_and_write(
+            reading,
+            decide=lambda facts: _decide_if_due(facts, work.assessment),
+            read_again=lambda: self._reread_and_catch_up(work),
+        )
 
     def _assess_again(self, work: IssueWork, now: History) -> None:
         """Assesses an issue that has changed since it was judged, as a chunk of its own."""

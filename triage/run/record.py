@@ -25,7 +25,7 @@ def record_of(history: History, assessment: Assessment, written: Written, usage:
     }
     if planned.assignee and not done.assignee:
         reasons["owner"] = None
-    closed_by_a_killed_run = resolution.close and not planned.closed and not history.marked
+    closed_by_a_killed_run = resolution.close and not history.marked
     lacks_an_owner = decision.needs_person and not done.assignee
     return Record(
         number=history.issue.number,

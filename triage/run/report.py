@@ -111,7 +111,7 @@ def _links(numbers: Sequence[int], repository: Repository) -> list[Span]:
 
 def in_one_line(parts: Sequence[Sequence[Span]]) -> list[Span]:
     """Joins the parts with semicolons."""
-    return [span for part in parts for span in ("; ", *part)][1:]
+    return [span for part in parts if part for span in ("; ", *part)][1:]
 
 
 def _result(record: Record, repository: Repository) -> list[Span]:

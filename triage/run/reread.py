@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from triage.model.clock import Clock
-from triage.model.errors import LabelsArchived, SkipIssue
+from triage.model.errors import SkipIssue
 from triage.model.issues import Issue
 from triage.model.timeline import OUR_CLOSE_REASONS, Assignable, FullIssue, RereadIssue
 from triage.model.tracker import Tracker
@@ -104,12 +104,9 @@ class Rereader:
         assert fact is Fact.RECENT_CLOSES
         return replace(facts, recent_closes=self._recent_closes(history.issue))
 
-    def without_archived(self, facts: DecisionInput, archived: LabelsArchived) -> DecisionInput:
+    def note_archived(self, names: frozenset[str]) -> None:
         """Notes that some labels are archived, for this issue and for later ones."""
-        self._project, before = self._project.with_labels(archived=archived.names), facts.history
-        left = tuple(name for name in before.snapshot.labels if name not in archived.removed)
-        history = History(replace(before.snapshot, labels=left), self._project, before.maintainers)
-        return replace(facts, history=history)
+        self._project = self._project.with_labels(archived=names)
 
     def remember(self, issue: Issue, written: WriteTotals) -> None:
         """Notes writes that later issues must meet."""

@@ -65,7 +65,7 @@ def select(trigger: Trigger, tracker: Tracker, project: Project, scope: Scope, l
         if len(due) < limit:  # look-ups take requests, which are not spent on what must wait anyway
             history = history_of(history.snapshot, project, tracker, scope)
         number, state = history.issue.number, state_of(history, scope)
-        if trigger.kind == "activity" and state is State.NEW:
+        if trigger.kind == "activity" and state is State.NEW and not history.is_interrupted:
             skipped[number] = "it is not triaged yet, which is left to its own run or to a sweep"
         elif is_taken_up(state, scope) and len(due) < limit:
             due.append(history)

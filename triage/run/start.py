@@ -1,12 +1,12 @@
-"""Finds the start, also after something has deleted the label that holds it."""
+"""Finds the start, also where the mark's description does not hold it."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from triage.github.reader import GitHub
 from triage.project.project import Project
-from triage.rules.authorship import Actor, Authorship
-from triage.rules.start import DAY, earlier_start, known_start
+from triage.rules.authorship import Authorship
+from triage.rules.start import DAY, start_by_traces, stored_start
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,12 @@ class Start:
 
 
 def find_start(github: GitHub, project: Project, remembered: datetime | None) -> Start:
-    if known := known_start(project):
-        return Start(known)
+    if stored := stored_start(project):
+        return Start(stored)
+    if remembered:
+        return Start(remembered, recovered=True)
     page = github.first_page or github.page(None, None)
-    found = (Authorship(listing, project) for listing in page.listings)
-    marks = [mark.at for each in found for mark in each.marks if each.actor(mark) is Actor.THE_ACTION]
-    if earlier := min(filter(None, [remembered, earlier_start(project, marks)]), default=None):
-        return Start(earlier, recovered=True)
+    recent = [Authorship(listing, project) for listing in page.listings]
+    if traced := start_by_traces(project, recent, github.now()):
+        return Start(traced, recovered=True)
     return Start(github.now() - DAY, first_run=True)

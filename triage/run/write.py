@@ -22,7 +22,7 @@ Decide = Callable[[DecisionInput], Decision]  # raises SkipIssue if there is not
 class Written:
     """What was written on an issue. In a dry run, what would be."""
 
-    decision: Decision  # the one that led to the first write
+    decision: Decision
     writes: list[Write] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # what GitHub dropped without an error, in words
 
@@ -35,26 +35,22 @@ class IssueWriter:
     def decide_and_write(
         self, reading: Reading, decide: Decide, read_again: Callable[[], Reading]
     ) -> Written:
-        facts, reread = reading
-        decision = self._decide(facts, decide)
-        written = Written(decision)
-        attempts = 0
-        while True:
+        """Decides and writes. If the issue may have changed before the last write, it starts again."""
+        written = Written(self._decide(reading.facts, decide))
+        for attempt in range(1, ATTEMPTS + 1):
             try:
-                self._write(decision, facts.history, reread, written)
-                return written
+                after = self._write(reading.facts.history, reading.reread, written)
+                if attempt == 1:
+                    self._stay_due_if_added_to(after, reading.reread, written)
+                break
             except IssueChanged as fault:
-                attempts += 1
-                if attempts == ATTEMPTS:
+                if attempt == ATTEMPTS:
                     raise
                 if isinstance(fault, LabelsArchived):
-                    # Not read again, or the request's removals would pass for someone else's.
-                    facts = self.rereader.without_archived(facts, fault)
-                else:
-                    facts, reread = read_again()
-            decision = self._decide(facts, decide)
-            if not written.writes:
-                written.decision = decision
+                    self.rereader.note_archived(fault.names)
+            reading = read_again()
+            written.decision = self._decide(reading.facts, decide)
+        return written
 
     def _decide(self, facts: DecisionInput, decide: Decide) -> Decision:
         """Decides, and reads the costly facts only if a close turns out to depend on them."""
@@ -64,12 +60,13 @@ class IssueWriter:
             decision = decide(facts)
         return decision
 
-    def _write(self, decision: Decision, before: History, reread: RereadIssue, written: Written) -> None:
-        """Sends the decision's writes, and adds to `written` those that stand."""
+    def _write(self, before: History, reread: RereadIssue, written: Written) -> History:
+        """Sends the writes, adds to `written` those that stand, and returns the issue afterwards."""
+        decision = written.decision
         if self.github is None:
             written.writes += decision.writes
             self.rereader.remember(before.issue, totals_of(decision.writes))
-            return
+            return before
         done: list[Write] = []
         after = before
         for result in self.github.send(decision.writes, reread, decision.label_if_ignored):
@@ -87,6 +84,14 @@ class IssueWriter:
             raise SkipIssue("another run triaged it at the same moment")
         written.writes = came_second.remaining(written.writes)
         written.decision = _after_withdrawal(written.decision, came_second, after)
+        return after
+
+    def _stay_due_if_added_to(self, after: History, reread: RereadIssue, written: Written) -> None:
+        """Takes the mark off if the reporter has written more than was judged, which it would hide."""
+        judged, mark = written.decision.judged, totals_of(written.writes).mark
+        if self.github and judged and mark and not mark.is_last_try and after.says_more_than(judged):
+            self.github.unmark(mark, reread)
+            raise IssueChanged("Its reporter keeps adding to it.")
 
 
 def _after_withdrawal(decision: Decision, withdrawn: Withdrawal, after: History) -> Decision:

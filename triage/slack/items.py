@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from triage.project.labels import LOW_CONFIDENCE
 from triage.project.project import Project
-from triage.rules.authorship import Actor
+from triage.rules.authorship import STAMP_LAG, Actor
 from triage.rules.comments import CommentKind
 from triage.rules.history import History
 from triage.run.outcome import Record
@@ -86,7 +86,8 @@ def only_what_changed(item: DigestItem, history: History) -> DigestItem:
 
     This is for an issue that an earlier digest has counted, so that nothing is announced twice.
     """
-    events = history.after(history.marks[-2]) if len(history.marks) > 1 else ()
+    since = history.marks[-2].at + STAMP_LAG if len(history.marks) > 1 else None
+    events = [event for event in history.snapshot.events if since and event.at > since]
     is_priority = history.project.labels.is_priority
     has_new_priority = any(
         event.kind == "prioritised" or (event.kind == "labeled" and is_priority(event.subject))

@@ -38,3 +38,8 @@ OTHER_STYLE = LabelStyle("bfd4f2", "Added by issue-triage-action")
 def is_ours(label: Label) -> bool:
     """Returns whether the action created the label, perhaps beside one that it did not recognise."""
     return label.name in ROLES and label.description == ROLES[label.name].description
+
+
+def describes_the_mark(description: str) -> bool:
+    """Returns whether a description is the mark's, which it keeps when someone renames the label."""
+    return description.startswith(ROLES[MARK].description.partition(".")[0])

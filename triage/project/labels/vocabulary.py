@@ -15,7 +15,15 @@ from triage.project.labels.discovery import LabelDiscovery, RoleMatch
 from triage.project.labels.extra import expand
 from triage.project.labels.names import waits_for_triage
 from triage.project.labels.priority_scales import read_scales
-from triage.project.labels.roles import MARK, NEEDS_TRIAGE, OTHER_PRIORITY, OTHER_STYLE, ROLES, LabelStyle
+from triage.project.labels.roles import (
+    MARK,
+    NEEDS_TRIAGE,
+    OTHER_PRIORITY,
+    OTHER_STYLE,
+    ROLES,
+    LabelStyle,
+    describes_the_mark,
+)
 
 _Role = TypeVar("_Role", bound=str)
 _AS_TYPE: dict[str | None, IssueType] = {kind: kind for kind in TYPES}
@@ -57,9 +65,10 @@ class Vocabulary:
         self.contested = tuple(
             dict.fromkeys(name for match in self._matches.values() for name in match.contested)
         )
-        marks = self._configured.get(MARK, (MARK,))
+        described = [label.name for label in repository.labels if describes_the_mark(label.description)]
+        marks = [*self._configured.get(MARK, ()), *described, MARK]
         self.mark = self.spelling(marks[0])
-        self._marks = {name.casefold() for name in (MARK, *marks)}
+        self._marks = {name.casefold() for name in marks}
         configured = dict.fromkeys(name for names in self._configured.values() for name in names)
         self.missing_configured = tuple(name for name in configured if not self.exists(name))
 
