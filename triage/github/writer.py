@@ -77,13 +77,13 @@ class GitHubWriter:
             yield result
             if result.ignored and label_if_ignored:
                 with suppress(LabelsArchived):
-                    yield _despite_a_wait(
+                    yield _with_one_retry(
                         partial(self._send_request, [AddLabels((label_if_ignored,))], reread)
                     )
 
     def unmark(self, mark: Mark, reread: RereadIssue) -> None:
         """Takes the mark off again, which leaves the issue due."""
-        _despite_a_wait(partial(self._send_request, [Unmark(mark.name)], reread))
+        _with_one_retry(partial(self._send_request, [Unmark(mark.name)], reread))
 
     def _node_ids(self, writes: Sequence[Write], reread: RereadIssue) -> NodeIds:
         """Returns the ids that the writes need, and creates the labels that have none yet."""
@@ -133,21 +133,21 @@ class GitHubWriter:
                 "comment": withdrawal.comment_id or "",
                 "deleting": bool(withdrawal.comment_id),
             }
-            _despite_a_wait(partial(self._transport.mutate, "Withdraw", variables))
+            _with_one_retry(partial(self._transport.mutate, "Withdraw", variables))
         put_back: list[Write] = []
         if withdrawal.native_type:
             put_back.append(SetType(withdrawal.native_type))
         if withdrawal.native_priority:
             put_back.append(SetPriority(withdrawal.native_priority))
         if put_back:
-            _despite_a_wait(partial(self._send_request, put_back, reread))
+            _with_one_retry(partial(self._send_request, put_back, reread))
 
 
-def _despite_a_wait(send: Callable[[], T]) -> T:
-    """Makes a write that puts an earlier one right, and so is still wanted after a rate limit."""
+def _with_one_retry(send: Callable[[], T]) -> T:
+    """Makes a write that puts an earlier one right. It is safe to repeat, and no later run would make it."""
     try:
         return send()
-    except IssueChanged:
+    except RetryNextRun:
         return send()
 
 
