@@ -19,7 +19,7 @@ inputs:
     description: Model for the first call. On Foundry, the deployment's name.
     default: claude-sonnet-5-6
   duplicate-model:
-    description: Model for the second opinion on a suspected duplicate.
+    description: Model for the second opinion on a suspected duplicate. If it cannot be used, the first model gives it.
     default: claude-opus-5-6
   effort:
     description: How hard the models think. low, medium, high, or default to leave it to the model.
@@ -53,7 +53,7 @@ inputs:
   anthropic-organization-id:
     description: Keyless sign-in, the organisation.
   anthropic-service-account-id:
-    description: Keyless sign-in, the service account.
+    description: Keyless sign-in, the service account. Required with the rule.
   anthropic-workspace-id:
     description: Keyless sign-in, the workspace, if the rule spans several.
   aws-region:
@@ -63,7 +63,7 @@ inputs:
   vertex-region:
     description: Vertex region. Defaults to CLOUD_ML_REGION, or global.
   vertex-project-id:
-    description: Google Cloud project. Defaults to that of the credentials.
+    description: Google Cloud project. Defaults to GOOGLE_CLOUD_PROJECT, or that of the credentials file. An access token names none.
   vertex-access-token:
     description: Google access token, in place of a credentials file.
   foundry-resource:
@@ -81,7 +81,7 @@ outputs:
   closed:
     description: How many were closed as duplicates.
   failed:
-    description: How many failed, and stay due.
+    description: How many failed, wholly or in part.
   left:
     description: How many were left to the next sweep.
   type:

@@ -8,7 +8,7 @@ import pytest
 
 from tests.backlog.helpers import inherit, lines, plan
 from tests.harness import CRASH, CRASH_BODY, HANG
-from tests.standins.claude import failure, is_second_opinion, message, prompt, titles
+from tests.standins.claude import failure, is_second_opinion, message, model_of, prompt, titles
 from tests.standins.runner import ROOT
 from tests.standins.server import LOST_REQUEST, Reply
 
@@ -71,6 +71,20 @@ def test_text_that_is_gone_is_neither_kept_nor_sent_again(repo, asked, change):
     assert b"hunter2" not in next(repo.folder.glob("cache/answers-*/kept.sqlite")).read_bytes()
 
 
+def test_a_resumed_plan_does_not_send_what_was_edited_out_meanwhile(repo, asked):
+    original = repo.world.issues[1]
+    repo.world.edit(original, f"The signing key is hunter2. {CRASH_BODY}")
+    repo.claude.intercept = lambda r: Reply(500, {}) if titles(r)[-1] == CRASH else None
+    plan(repo)
+    assert any("hunter2" in prompt(call) for call in repo.claude.calls)
+    repo.clock.advance(hours=1)
+    repo.world.edit(original, CRASH_BODY)
+    repo.claude.intercept = lambda request: None
+    plan(repo)
+    assert any(map(is_second_opinion, repo.claude.calls))
+    assert not any("hunter2" in prompt(call) for call in repo.claude.calls)
+
+
 def test_an_edited_issue_is_asked_about_again(repo, asked):
     plan(repo)
     repo.world.edit(repo.world.issues[6], "They are all green.")
@@ -105,9 +119,23 @@ def test_answers_are_kept_when_the_credit_runs_out(repo, asked):
     spent = failure(402, "billing_error", "No credit")
     repo.claude.intercept = lambda r: spent if is_second_opinion(r) and CRASH not in titles(r) else None
     step, text = plan(repo)
-    assert (step.status, text) == (1, "")
+    assert step.status == 1 and "spend limit" in text.partition("## Not judged")[2]
     repo.claude.intercept = lambda request: None
     assert len(lines(plan(repo)[1])) == 5 and paid_once(asked)
+
+
+def test_an_opinion_is_kept_under_the_model_that_gave_it(repo, asked):
+    def second_opinions():
+        return [model_of(call) for call in repo.claude.calls if call.reply and is_second_opinion(call)]
+
+    unknown = failure(404, "not_found_error", "No such model")
+    repo.claude.intercept = lambda request: unknown if "opus" in model_of(request) else None
+    for paid in (["claude-sonnet-5-6"] * 2, []):
+        step, text = plan(repo)
+        assert (len(lines(text)), second_opinions()) == (5, paid) and "could not be used" in step.summary
+    repo.claude.intercept = lambda request: None
+    step, _ = plan(repo)
+    assert second_opinions() == ["claude-opus-5-6"] * 2 and "could not be used" not in step.summary
 
 
 def test_a_job_without_a_cache_folder_spends_nothing(repo, asked):

@@ -1,8 +1,12 @@
 """Each provider through its real client. Credentials are made up and explicit, so no default chain runs."""
 
-import pytest
+import json
 
-from tests.standins.claude import AWS, FEDERATED_TOKEN, KEY, OIDC_REQUEST_TOKEN, failure
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from tests.standins.claude import AWS, FEDERATED_TOKEN, KEY, OIDC_REQUEST_TOKEN, failure, message, model_of
 from tests.standins.runner import opened, start_entrypoint
 from tests.standins.server import StandIn
 
@@ -11,6 +15,7 @@ KEYLESS = {
     "anthropic_api_key": "",
     "anthropic_federation_rule_id": "fdrl_1",
     "anthropic_organization_id": "org-1",
+    "anthropic_service_account_id": "svac_1",
 }
 
 
@@ -52,6 +57,67 @@ def test_vertex(repo):
         first.path
         == "/projects/my-project/locations/global/publishers/anthropic/models/claude-sonnet-5-6:rawPredict"
     )
+
+
+@pytest.mark.parametrize(
+    ("provider", "ids"),
+    [
+        ("bedrock", ["claude-haiku-4-5-20251001-v1:0", "claude-opus-4-5-20251101-v1:0"]),
+        ("vertex", ["claude-haiku-4-5@20251001", "claude-opus-4-5@20251101"]),
+    ],
+)
+def test_the_clouds_get_the_dated_ids_of_the_4_5_models(repo, provider, ids):
+    inputs = {"model": "claude-haiku-4-5", "duplicate_model": "claude-opus-4-5"}
+    calls = through(repo, provider, AWS, vertex_project_id="my-project", vertex_access_token=KEY, **inputs)
+    assert [model_of(call).removeprefix("global.anthropic.") for call in calls] == ids
+
+
+def use_google_credentials(repo, monkeypatch, **fields):
+    """Names a made-up key file, whose token comes from the stand-in."""
+    key = rsa.generate_private_key(public_exponent=65537, key_size=2048).private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    account = {
+        "type": "service_account",
+        "client_email": "triage@made-up.example",
+        "private_key": key.decode(),
+        "token_uri": f"{repo.claude.url}/google/token",
+    }
+    path = repo.folder / "google.json"
+    path.write_text(json.dumps(account | fields))
+    monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(path))
+    monkeypatch.delenv("GCLOUD_PROJECT", raising=False)
+    # Whatever else the library might ask for stays on this machine.
+    for name in ("http_proxy", "https_proxy"):
+        monkeypatch.setenv(name, repo.claude.url)
+    for name in ("GCE_METADATA_HOST", "GCE_METADATA_IP"):
+        monkeypatch.setenv(name, repo.claude.url.removeprefix("http://"))
+
+
+@pytest.mark.parametrize(("given", "used"), [("", "from-the-file"), ("my-project", "my-project")])
+def test_the_vertex_project_defaults_to_that_of_the_credentials(repo, monkeypatch, given, used):
+    use_google_credentials(repo, monkeypatch, project_id="from-the-file")
+    first, _ = through(repo, "vertex", vertex_project_id=given)
+    assert first.path.startswith(f"/projects/{used}/")
+    assert first.headers["authorization"] == f"Bearer {FEDERATED_TOKEN}"
+
+
+def test_a_vertex_access_token_needs_the_project(repo):
+    step = repo.triage(repo.crash(), provider="vertex", vertex_access_token=KEY, base_url=repo.claude.url)
+    assert (step.status, repo.github.requests) == (2, []) and "`vertex-project-id`" in step.errors[0]
+
+
+def test_google_credentials_without_a_project_name_the_input(repo, monkeypatch):
+    use_google_credentials(repo, monkeypatch)
+    step = repo.triage(repo.crash(), provider="vertex", base_url=repo.claude.url)
+    assert (step.status, repo.claude.requests) == (1, []) and "`vertex-project-id`" in step.errors[0]
+
+
+@pytest.mark.parametrize(("time_limit", "seconds"), [("8", [115, 230, 461]), ("100s", [115, 130, 130])])
+def test_the_timeout_grows_with_the_room_for_the_answer_up_to_the_time_limit(repo, time_limit, seconds):
+    repo.claude.intercept = lambda request: message("{", "max_tokens")
+    repo.triage(repo.crash(), time_limit=time_limit)
+    assert [round(float(call.headers["x-stainless-read-timeout"])) for call in repo.claude.calls] == seconds
 
 
 def test_foundry_takes_deployment_names_whose_price_is_unknown(repo):
@@ -102,6 +168,7 @@ def test_a_refused_keyless_sign_in_stops_the_run(repo, path, advice):
     ("inputs", "advice"),
     [
         (KEYLESS, "`id-token: write`"),
+        (KEYLESS | {"anthropic_service_account_id": ""}, "`anthropic-service-account-id`"),
         ({"provider": "bedrock"}, "`aws-region`"),
         ({"provider": "foundry"}, "`foundry-api-key`"),
         ({"provider": "foundry", "foundry_api_key": KEY}, "`foundry-resource`"),

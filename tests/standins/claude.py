@@ -14,7 +14,7 @@ AWS = {
     "AWS_SECRET_ACCESS_KEY": "made-up-secret",
     "AWS_REGION": "eu-west-1",
 }
-BYTES_A_TOKEN = 3.2
+BYTES_A_TOKEN = 2.5
 _UNSUPPORTED = {"oneOf", "minimum", "maximum", "minLength", "maxLength", "maxItems"}
 _TYPE_WORDS = {
     "spam": "casino",
@@ -46,6 +46,11 @@ def is_second_opinion(request):
     return prompt(request).startswith("<original ")
 
 
+def model_of(request):
+    """Bedrock and Vertex have it in the path."""
+    return request.json.get("model") or re.search(r"/models?/([^/]+?)(/invoke|:rawPredict)", request.path)[1]
+
+
 def titles(request):
     """The title of the issue in hand comes last."""
     return [html.unescape(title) for title in re.findall(r"<title>(.*)</title>", prompt(request))]
@@ -66,7 +71,11 @@ class Claude(StandIn):
 
     @property
     def calls(self):
-        return [request for request in self.requests if "messages" in request.json]
+        return [
+            request
+            for request in self.requests
+            if request.path != "/google/token" and "messages" in request.json
+        ]
 
     def answer(self, request):
         bearer = request.headers.get("authorization", "")
@@ -75,7 +84,9 @@ class Claude(StandIn):
             return (
                 Reply(200, {"value": f"jwt-for-{request.query['audience']}"}) if allowed else Reply(403, {})
             )
-        if request.path == "/v1/oauth/token":
+        if request.path == "/v1/oauth/token" and not request.json.get("service_account_id"):
+            return failure(400, "invalid_request_error", "service_account_id: Field required")
+        if request.path in ("/v1/oauth/token", "/google/token"):
             return Reply(200, {"access_token": FEDERATED_TOKEN, "token_type": "Bearer", "expires_in": 3600})
         offered = {
             bearer.removeprefix("Bearer "),

@@ -188,10 +188,14 @@ class Settings(BaseModel):
                 )
             if not self.anthropic_organization_id:
                 raise FixInput("Keyless sign-in also needs the `anthropic-organization-id` input.")
+            if not self.anthropic_service_account_id:
+                raise FixInput("Keyless sign-in also needs the `anthropic-service-account-id` input.")
             if not self.actions_id_token_request_url:
                 raise FixInput("Keyless sign-in needs `id-token: write` in the job's permissions.")
         if self.provider == "bedrock" and not self.aws_region:
             raise need("aws_region", "Bedrock needs a region.")
+        if self.provider == "vertex" and self.vertex_access_token and not self.vertex_project_id:
+            raise need("vertex_project_id", "Vertex needs a project, and an access token names none.")
         if self.provider == "foundry" and not self.foundry_api_key:
             raise need("foundry_api_key", "Foundry needs a key.")
         if self.provider == "foundry" and not (self.foundry_resource or self.base_url):

@@ -1,13 +1,11 @@
 """The judge and compare phases: the verdict on each issue, who could own it, and the second opinion."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import islice
-from typing import TypeVar
 
-from triage.judge.base import Judge
-from triage.model.errors import AskPerson, RetryNextRun
+from triage.judge.base import Case, Judge
+from triage.model.errors import AskPerson, RetryNextRun, TriageError
 from triage.model.verdicts import Comparison, IssueText, LikelyFile
 from triage.rules import owner
 from triage.rules.assessment import Assessment, Owners
@@ -19,8 +17,6 @@ from triage.search.files.authors import COMMITS_A_PATH, history_wanted, recent_a
 
 PATIENCE = timedelta(hours=1)  # an issue that fails by itself after this goes to a person
 AUTHORS_ASKED, AUTHORS_KEPT = 5, 2  # each takes a request
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -55,30 +51,35 @@ class Assessor:
         case = work.case
         assert case
         work.assessment = Assessment(case.text, case.evidence)
-        if verdict := self._answer_or_refusal(work, lambda: self.judge.judge(case)):
-            work.assessment = replace(work.assessment, verdict=verdict)
-
-    def _ask_for_opinion(self, work: IssueWork, suspects: list[IssueText]) -> None:
-        case = work.case
-        assert case
-        if opinion := self._answer_or_refusal(work, lambda: self.judge.compare(case, suspects)):
-            original = next(text for text in suspects if text.issue.number == opinion.original)
-            work.assessment = replace(work.assessment, comparison=Comparison(opinion, case.text, original))
-
-    def _answer_or_refusal(self, work: IssueWork, ask: Callable[[], T]) -> T | None:
-        """Returns the judge's answer, or notes on the assessment why a person must look at the issue."""
-        history = work.history
         try:
-            return ask()
+            work.assessment = replace(work.assessment, verdict=self.judge.judge(case))
         except AskPerson as refusal:
-            why = str(refusal)
+            work.assessment = replace(work.assessment, refusal=str(refusal))
         except RetryNextRun as fault:
-            waited = self.gatherer.tracker.now(history.issue) - (history.added_at or history.issue.created_at)
-            if waited <= PATIENCE or not (work.case and self.judge.is_at_fault(work.case, fault)):
+            if not self._keeps_failing_by_itself(work.history, case, fault):
                 raise
             why = f"The model keeps failing on this issue. {fault}"
-        work.assessment = replace(work.assessment, refusal=why)
-        return None
+            work.assessment = replace(work.assessment, refusal=why)
+
+    def _keeps_failing_by_itself(self, history: History, case: Case, fault: RetryNextRun) -> bool:
+        waited = self.gatherer.tracker.now(history.issue) - (history.added_at or history.issue.created_at)
+        return waited > PATIENCE and self.judge.is_at_fault(case, fault)
+
+    def _ask_for_opinion(self, work: IssueWork, suspects: list[IssueText]) -> None:
+        """Adds the second opinion. Without one the verdict still stands, and a person must compare."""
+        case = work.case
+        assert case
+        try:
+            opinion = self.judge.compare(case, suspects)
+        except TriageError as fault:
+            numbers = " or ".join(f"#{text.issue.number}" for text in suspects)
+            why = f"It may repeat {numbers}, but no second opinion could be had. {fault}"
+            work.assessment = replace(work.assessment, refusal=why)
+            if not isinstance(fault, AskPerson):  # the service failed, so the run is red
+                work.warning = why
+            return
+        original = next(text for text in suspects if text.issue.number == opinion.original)
+        work.assessment = replace(work.assessment, comparison=Comparison(opinion, case.text, original))
 
     def _read_suspects(self, works: list[IssueWork]) -> None:
         """Reads the suspects from the tracker, so that no second opinion rests on the cache."""

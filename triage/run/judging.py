@@ -36,7 +36,7 @@ def judge_for(context: Context, project: Project, issues: int) -> Judge:
         return LocalJudge(context.embedder)
     if issues:
         context.messages.warm_up()
-    return ClaudeJudge(context.messages, project, cache_prompt=issues > 1)
+    return ClaudeJudge(context.messages, project, context.warn, cache_prompt=issues > 1)
 
 
 def judge_for_long_command(context: Context, project: Project, due: Sequence[History], purpose: str) -> Judge:

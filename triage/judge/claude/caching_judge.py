@@ -31,9 +31,8 @@ class CachingJudge:
             each: TypeAdapter(each) for each in (Verdict, SecondOpinion)
         }
         settings = claude.settings
-        asked = [settings.provider, settings.base_url or settings.anthropic_base_url, settings.effort]
-        self._first_call = digest(purpose, asked, settings.model, claude.triage_rules)
-        self._second_call = digest(asked, settings.duplicate_model, claude.duplicate_rules)
+        self._asked = [settings.provider, settings.base_url or settings.anthropic_base_url, settings.effort]
+        self._first_call = digest(purpose, self._asked, settings.model, claude.triage_rules)
 
     def has_verdict(self, text: IssueText) -> bool:
         return self._answers.get(digest(self._first_call, _content(text))) is not None
@@ -43,8 +42,14 @@ class CachingJudge:
         return self._kept_or_asked(key, Verdict, lambda: self._claude.judge(case))
 
     def compare(self, case: Case, suspects: Sequence[IssueText]) -> SecondOpinion:
-        key = digest(self._second_call, *map(_content, (case.text, *suspects)))
-        return self._kept_or_asked(key, SecondOpinion, lambda: self._claude.compare(case, suspects))
+        def opinion_of(model: str) -> SecondOpinion:
+            second_call = digest(self._asked, model, self._claude.duplicate_rules)
+            key = digest(second_call, *map(_content, (case.text, *suspects)))
+            return self._kept_or_asked(
+                key, SecondOpinion, lambda: self._claude.ask_for_opinion(case, suspects, model)
+            )
+
+        return self._claude.with_either_model(opinion_of)
 
     def is_at_fault(self, case: Case, fault: Exception) -> bool:
         return self._claude.is_at_fault(case, fault)

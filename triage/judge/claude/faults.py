@@ -12,6 +12,8 @@ from triage.model.retry import retry_after
 if TYPE_CHECKING:
     import anthropic
 
+MAX_MESSAGE = 600  # characters: a denial by Bedrock gives its reason after two long ARNs
+
 _SPENT = re.compile(r"spend_limit|credit balance|reached your specified|billing", re.IGNORECASE)
 _NO_MODEL = re.compile(r"model identifier|inference profile|end of its life|retired|deploymentnotfound", re.I)
 
@@ -61,15 +63,24 @@ def explain(error: Exception, model: str, provider: str) -> TriageError:
 def _explain_status(error: anthropic.APIStatusError, model: str, provider: str) -> TriageError:
     status = error.status_code
     body = error.body if isinstance(error.body, dict) else {}
-    inner = body.get("error")
-    said = str((inner if isinstance(inner, dict) else body).get("message") or "no message")[:300]
+    said = _message_in(body)
     if status == 402 or _SPENT.search(f"{error.error_code} {said if status == 400 else ''}"):
         return StopRun(f"The Claude account's credit or spend limit is used up. Raise it. ({status}: {said})")
     if status in (403, 406, 413) and not body:
         return Blocked(f"A gateway in front of {provider} refused the request ({status}).")
-    if status in (401, 403):
+    if status == 401:
         return StopRun(
             f"The {provider} credentials were rejected. Check the key or the role. ({status}: {said})"
+        )
+    if status == 403:
+        return StopRun(
+            f"The {provider} credentials were rejected for {model}. "
+            f"Check the key or the role, and its access to that model. ({status}: {said})"
+        )
+    if status == 400 and "data retention" in said.lower():
+        return StopRun(
+            f"The model {model} needs data retention, which this account has not turned on. "
+            f"Turn it on, or choose another model. ({status}: {said})"
         )
     if status in (404, 410) or (status == 400 and _NO_MODEL.search(said)):
         return StopRun(
@@ -82,6 +93,13 @@ def _explain_status(error: anthropic.APIStatusError, model: str, provider: str) 
     if status in (408, 409, 429) or status >= 500:
         return (Busy if status in (429, 529) else RetryRequest)(message, retry_after(error.response.headers))
     return RetryNextRun(message)
+
+
+def _message_in(body: dict[str, Any]) -> str:
+    """Returns the provider's own words. Bedrock's denials spell the key with a capital."""
+    inner = body.get("error")
+    fields = inner if isinstance(inner, dict) else body
+    return str(fields.get("message") or fields.get("Message") or "no message")[:MAX_MESSAGE]
 
 
 def rejected_part(error: Exception, request: dict[str, Any]) -> str | None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from triage.judge.base import Case
 from triage.judge.claude import prompt
 from triage.judge.claude.answers import MAX_SUSPECTS, Duplicate, Triage
+from triage.judge.claude.fallback import opinion_of_either_model
 from triage.judge.claude.faults import BadAnswer, Blocked, Busy
 from triage.judge.claude.messages import Messages
 from triage.judge.claude.questions import Question
@@ -16,12 +18,15 @@ from triage.project.project import Project
 
 
 class ClaudeJudge:
-    def __init__(self, messages: Messages, project: Project, *, cache_prompt: bool) -> None:
+    def __init__(
+        self, messages: Messages, project: Project, warn: Callable[[str], None], *, cache_prompt: bool
+    ) -> None:
         """`cache_prompt` pays only if more than one issue is judged."""
         self.settings = messages.settings
         self.triage_rules = prompt.triage_rules(project)
         self.duplicate_rules = prompt.duplicate_rules(project)
         self._messages = messages
+        self._warn = warn
         self._cache_prompt = cache_prompt
 
     def ask_all(self, questions: Iterable[Callable[[], None]]) -> None:
@@ -43,6 +48,12 @@ class ClaudeJudge:
         return replace(verdict, suspects=nearest)
 
     def compare(self, case: Case, suspects: Sequence[IssueText]) -> SecondOpinion:
+        return self.with_either_model(partial(self.ask_for_opinion, case, suspects))
+
+    def with_either_model(self, ask: Callable[[str], SecondOpinion]) -> SecondOpinion:
+        return opinion_of_either_model(ask, self._messages, self._warn)
+
+    def ask_for_opinion(self, case: Case, suspects: Sequence[IssueText], model: str) -> SecondOpinion:
         # A firewall may object to one suspect, so each then gets a try of its own.
         attempts = [suspects]
         if len(suspects) > 1:
@@ -50,15 +61,14 @@ class ClaudeJudge:
         for shown in attempts:
             question = Question(
                 issue=case.text.issue.number,
-                model=self.settings.duplicate_model,
+                model=model,
                 rules=self.duplicate_rules,
                 message=prompt.duplicate_message(case.text, shown),
                 shape=Duplicate,
             )
             with suppress(Blocked):
                 return self._messages.ask(question).verdict([suspect.issue.number for suspect in shown])
-        why = "A gateway refused to pass on the two reports, so they were not compared."
-        return SecondOpinion(suspects[0].issue.number, "different", confidence=0, why=why)
+        raise AskPerson("A gateway refused to pass on the reports.")
 
     def is_at_fault(self, case: Case, fault: Exception) -> bool:
         """Returns whether this issue's text causes the failure, by sending a harmless issue instead."""

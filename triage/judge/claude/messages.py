@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     import anthropic
 
 ATTEMPTS = 3
-TIMEOUT = 90.0  # seconds a call
+SHORTEST_TIMEOUT = 90.0  # seconds a call
+SECONDS_A_TOKEN = 3600 / 128_000  # of `max_tokens`, as the SDK reckons
 GRACE = 30.0  # how long a call may outlast the deadline
 
 
@@ -37,7 +38,8 @@ class Messages:
         self._pool = ThreadPoolExecutor(HIGHEST_LIMIT, "claude")
         self._client: Future[providers.Client] | None = None
         self._rejected: defaultdict[str, set[str]] = defaultdict(set)  # parts of output_config, by model
-        self._stopped: StopRun | None = None
+        self._stopped: dict[str, StopRun] = {}  # why a model is asked nothing more
+        self._is_shut_down = False
 
     def warm_up(self) -> Future[providers.Client]:
         """Starts importing the SDK, which takes a second, while the caller talks to GitHub."""
@@ -45,8 +47,18 @@ class Messages:
         return self._client
 
     def shut_down(self) -> None:
-        self._stopped = self._stopped or StopRun("The run is over.")
+        self._is_shut_down = True
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def stop_using(self, model: str, why: StopRun) -> StopRun:
+        """Makes later questions to the model fail at once. Returns the first reason given for it."""
+        return self._stopped.setdefault(model, why)
+
+    def _raise_if_stopped(self, model: str) -> None:
+        if self._is_shut_down:
+            raise StopRun("The run is over.")
+        if model in self._stopped:
+            raise self._stopped[model]
 
     def ask_all(self, questions: Iterable[Callable[[], None]]) -> None:
         """Runs functions that call `ask` on worker threads, and returns when all are done."""
@@ -64,7 +76,8 @@ class Messages:
 
         def attempt() -> Answer:
             nonlocal max_tokens
-            reply = self._throttle.send(lambda: self._send_question(question, max_tokens))
+            self._raise_if_stopped(question.model)
+            reply = self._throttle.send(question.model, lambda: self._send_question(question, max_tokens))
             self.meter.add(question.issue, usage_of(reply, question.model))
             if getattr(reply, "stop_reason", None) == "max_tokens":
                 max_tokens *= 2
@@ -73,14 +86,15 @@ class Messages:
         try:
             return retried(attempt, self._deadline, ATTEMPTS, first_pause=2)
         except StopRun as stop:
-            self._stopped = stop
+            self.stop_using(question.model, stop)
             raise
 
     def _send_question(self, question: Question[Any], max_tokens: int) -> Any:
         """Sends one request. What the provider rejects of `output_config` is left out from then on."""
         self._connected()  # the schema needs the SDK, which another thread may still be importing
         rejected = self._rejected[question.model]
-        while not self._stopped:
+        while True:
+            self._raise_if_stopped(question.model)  # it may have waited for its turn
             request = question.request(self.settings.effort, rejected, max_tokens)
             try:
                 return self._send(question.model, request)
@@ -88,7 +102,6 @@ class Messages:
                 if not (part := rejected_part(error, request)):
                     raise explain(error, question.model, self.settings.provider) from None
                 rejected.add(part)
-        raise self._stopped
 
     def _connected(self) -> providers.Client:
         try:
@@ -97,9 +110,10 @@ class Messages:
             raise explain(error, "", self.settings.provider) from None
 
     def _send(self, model: str, request: dict[str, Any]) -> Any:
+        timeout = max(SHORTEST_TIMEOUT, request["max_tokens"] * SECONDS_A_TOKEN)
         return self._connected().messages.create(
             model=providers.model_id(self.settings, model),
-            timeout=min(TIMEOUT, self._deadline.left + GRACE),
+            timeout=min(timeout, self._deadline.left + GRACE),
             extra_body=providers.extra_body(self.settings),
             **request,
         )
@@ -120,7 +134,7 @@ class Messages:
         if self.settings.provider != "anthropic" or not isinstance(client, anthropic.Anthropic):
             return None
         try:
-            info = client.models.retrieve(model, timeout=TIMEOUT)
+            info = client.models.retrieve(model, timeout=SHORTEST_TIMEOUT)
         except anthropic.APIError:
             return None  # a gateway need not serve this
         return info if isinstance(info, anthropic.types.ModelInfo) else None

@@ -14,14 +14,22 @@ if TYPE_CHECKING:
     Client = anthropic.Anthropic | anthropic.AnthropicBedrock | anthropic.AnthropicVertex
 
 OIDC_AUDIENCE = "https://api.anthropic.com"
-_BEDROCK_SUFFIXES = {"claude-haiku-4-5": "-20251001-v1:0", "claude-opus-4-6": "-v1"}
+GOOGLE_SCOPE = "https://www.googleapis.com/auth/cloud-platform"
+_BEDROCK_SUFFIXES = {
+    "claude-haiku-4-5": "-20251001-v1:0",
+    "claude-opus-4-5": "-20251101-v1:0",
+    "claude-opus-4-6": "-v1",
+}
+_VERTEX_SUFFIXES = {"claude-haiku-4-5": "@20251001", "claude-opus-4-5": "@20251101"}
 
 
 def model_id(settings: Settings, model: str) -> str:
     """Returns the provider's id for a model. Bedrock needs an inference profile, unless it is given one."""
-    if settings.provider != "bedrock" or not model.startswith("claude-"):
-        return model
-    return f"global.anthropic.{model}{_BEDROCK_SUFFIXES.get(model, '')}"
+    if settings.provider == "bedrock" and model.startswith("claude-"):
+        return f"global.anthropic.{model}{_BEDROCK_SUFFIXES.get(model, '')}"
+    if settings.provider == "vertex":
+        return f"{model}{_VERTEX_SUFFIXES.get(model, '')}"
+    return model
 
 
 def extra_body(settings: Settings) -> dict[str, str] | None:
@@ -47,7 +55,7 @@ def connect(settings: Settings) -> Client:
     if settings.provider == "vertex":
         return anthropic.AnthropicVertex(
             region=settings.vertex_region,
-            project_id=settings.vertex_project_id or anthropic.not_given,
+            project_id=settings.vertex_project_id or _project_of_google_credentials(),
             access_token=settings.vertex_access_token,
             base_url=settings.base_url,
             max_retries=0,
@@ -74,6 +82,16 @@ def connect(settings: Settings) -> Client:
         workspace_id=settings.anthropic_workspace_id,
     )
     return anthropic.Anthropic(credentials=credentials, base_url=url, max_retries=0)
+
+
+def _project_of_google_credentials() -> str:
+    """Returns the project of the default credentials. The SDK needs it before it loads them."""
+    import google.auth
+
+    _, project = google.auth.default(scopes=[GOOGLE_SCOPE])
+    if not project:
+        raise StopRun("The Google credentials name no project. Set the `vertex-project-id` input.")
+    return str(project)
 
 
 def _identity_token(settings: Settings) -> str:

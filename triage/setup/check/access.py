@@ -39,13 +39,17 @@ def check_models(context: Context) -> Iterator[Finding]:
     except FixInput as error:
         yield Finding("problem", "model", str(error))
         return
-    faults = []
+    faults: list[str] = []
     probes = {model: context.messages.probe(model) for model in (settings.model, settings.duplicate_model)}
     for model, probe in probes.items():
         try:
             info = probe.result()
         except TriageError as error:
-            faults.append(str(error))
+            if model == settings.model or faults:
+                faults.append(str(error))
+            else:
+                instead = f"`{model}` cannot be used, so `{settings.model}` will give the second opinions."
+                yield Finding("warning", "model", f"{instead} {error}")
             continue
         retires_at = info.retires_at if info else None
         retires_soon = retires_at is not None and retires_at - context.deadline.started < NEAR_RETIREMENT
