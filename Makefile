@@ -5,13 +5,17 @@ DEMO := examples/demo
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header \
 	--extra bedrock --extra vertex
 
-.PHONY: demo test lint bench lock schema cassettes
+.PHONY: demo test test-live lint bench lock schema cassettes
 
 demo: $(VENV)/action.installed
 	$(BIN)/triage run --provider local --issues $(DEMO)/issues.jsonl --tree $(DEMO)/tree.txt --codeowners $(DEMO)/CODEOWNERS
 
 test: $(VENV)/dev.installed
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# Writes to the repository in TRIAGE_LIVE_REPO. A longer traceback would show arguments, and so secrets.
+test-live: $(VENV)/dev.installed
+	$(BIN)/pytest tests/live --live -q -rN --tb=short
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

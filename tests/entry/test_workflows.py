@@ -136,6 +136,14 @@ def test_the_chaining_example_reads_the_file_that_a_run_leaves(repo):
     assert [(record["number"], record["priority"]) for record in json.loads(left.read_text())] == [(1, "p2")]
 
 
+def test_the_live_check_starts_only_by_hand_and_gets_only_documented_variables():
+    workflow = yaml.safe_load((ROOT / ".github/workflows/live.yml").read_text())
+    step = workflow["jobs"]["live"]["steps"][-1]
+    assert list(workflow[True]) == ["workflow_dispatch"] and step["run"] == "make test-live"
+    documented = re.findall(r"`([A-Z_]+)`", (ROOT / "CONTRIBUTING.md").read_text())
+    assert set(step["env"]) <= {f"TRIAGE_LIVE_{name}" for name in documented}
+
+
 def test_a_release_tags_a_commit_that_pins_the_image_and_leaves_main_building(tmp_path):
     origin, clone = tmp_path / "origin", tmp_path / "clone"
 
