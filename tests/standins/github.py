@@ -17,20 +17,21 @@ SCHEMA_FILE = Path(__file__).with_name("schema.graphql")
 HOUR = timedelta(hours=1)
 WRITES_A_MINUTE = 80
 MAX_TREE = 100_000
+NOT_IN_ENTERPRISE_3_23 = ("ISSUE_HYBRID",)
 
 
 @cache
-def schema(age=0):
-    lines = SCHEMA_FILE.read_text().splitlines()
+def schema(age=0, lacks=()):
+    lines = [line for line in SCHEMA_FILE.read_text().splitlines() if not line.strip().startswith(lacks)]
     return graphql.build_schema(
         "\n".join(line for line in lines if not line.endswith(("# newest", "# newer")[:age]))
     )
 
 
 @lru_cache(maxsize=256)
-def _checked(query, age):
+def _checked(query, age, lacks):
     document = graphql.parse(query, no_location=True)
-    return document, graphql.validate(schema(age), document)
+    return document, graphql.validate(schema(age, lacks), document)
 
 
 def operation(request):
@@ -82,6 +83,7 @@ class GitHub(StandIn):
         )
         self.older = False  # an Enterprise Server without issue types or the duplicate close
         self.enterprise = False  # a later one: no issue fields, and a duplicate close reads as not planned
+        self.lacks = ()  # fields and enum values that the schema leaves out, such as NOT_IN_ENTERPRISE_3_23
         self.used = Counter()
         self._reset = None
         self.recent_writes = []
@@ -134,14 +136,18 @@ class GitHub(StandIn):
     def _graphql(self, request, token):
         variables = request.json.get("variables") or {}
         age = 2 if self.older else int(self.enterprise)
-        document, invalid = _checked(request.json["query"], age)
+        document, invalid = _checked(request.json["query"], age, self.lacks)
         if invalid:
             errors = [{"message": e.message, "extensions": {"code": "undefinedField"}} for e in invalid]
             return Reply(200, {"errors": errors})
         request.points = _points(document, variables)
         self.used["graphql"] += request.points
         root = Mutations(self.world, token, self._sorted_issues, hides_duplicates=self.enterprise)
-        result = graphql.execute_sync(schema(age), document, root, variable_values=variables)
+        result = graphql.execute_sync(schema(age, self.lacks), document, root, variable_values=variables)
+        heaviest = self.world.quirks.heaviest_query
+        if heaviest and root.items_read > heaviest:
+            message = "Something went wrong while executing your query. This may be the result of a timeout."
+            return Reply(502, {"data": None, "errors": [{"message": message}]})
         errors = [{"message": e.message, "path": e.path, **(e.extensions or {})} for e in result.errors or ()]
         return Reply(200, {"data": result.data} | ({"errors": errors} if errors else {}))
 

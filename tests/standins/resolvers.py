@@ -9,6 +9,10 @@ from itertools import islice
 from graphql import GraphQLError
 
 TRUNCATED_AT = 512_000
+IP_ALLOW_LIST = (
+    "Although you appear to have the correct authorization credentials, the `other` organization has an "
+    "IP allow list enabled, and your IP address is not permitted to access this resource."
+)
 
 
 def stamp(time):
@@ -44,6 +48,7 @@ class Resolvers:
         self.token = token
         self.hides_duplicates = hides_duplicates
         self.sorted_issues = sorted_issues
+        self.items_read = 0  # the issues and commits that a query has listed or looked up
 
     def need(self, scope, level="read"):
         if self.token.permissions.get(scope) not in (level, "write"):
@@ -112,13 +117,13 @@ class Resolvers:
 
     def _history(self, _, first, path=None):
         def view(commit):
-            at, login, paths = commit
-            fixed = {
+            self.items_read += 1
+            at, login, _ = commit
+            return {
                 "oid": oid(repr(commit)),
                 "committedDate": stamp(at),
-                "changedFilesIfAvailable": len(paths),
+                "author": {"user": {"login": login}},
             }
-            return fixed | {"author": {"user": {"login": login}}}
 
         touching = (
             c
@@ -142,12 +147,14 @@ class Resolvers:
         self.need("issues")
         if number not in self.world.issues:
             raise error("NOT_FOUND", f"Could not resolve to an Issue with the number of {number}.")
-        return self._issue(self.world.issues[number])
+        return self._counted_issue(self.world.issues[number])
 
     def _issues(self, _, filterBy=None, orderBy=None, after=None, **page):
         """Its cursors hold the sort key, as GitHub's do, so they outlive changes to the list."""
         self.need("issues")
         filters, order = filterBy or {}, orderBy or {"field": "CREATED_AT", "direction": "ASC"}
+        if self.world.quirks.null_since_matches_nothing and filters.get("since", "absent") is None:
+            return connection([], **page)
         if "assignee" in filters:
             login = filters["assignee"].casefold()
             if login not in map(str.casefold, self.world.assignable):  # the least forgiving reading
@@ -169,7 +176,8 @@ class Resolvers:
         if filters.get("states"):
             issues = sorted((issue for issue in issues if issue.is_open), key=key)
         if wanted := set(map(str.casefold, filters.get("labels") or ())):
-            issues = [issue for issue in issues if wanted & set(map(str.casefold, issue.labels))]
+            needed = len(wanted) if self.world.quirks.labels_filter_means_all else 1
+            issues = [i for i in issues if len(wanted & set(map(str.casefold, i.labels))) >= needed]
         for value in filters.get("issueFieldValues") or ():
             issues = [issue for issue in issues if f"IFO_{issue.priority}" == value["singleSelectOptionId"]]
         cursor = after and tuple(map(float, after.split()))
@@ -177,10 +185,14 @@ class Resolvers:
             issues = issues[: bisect_left(issues, cursor, key=key) if cursor else None][::-1]
         elif cursor:
             issues = issues[bisect_right(issues, cursor, key=key) :]
-        result = connection(issues, self._issue, **page)
+        result = connection(issues, self._counted_issue, **page)
         shown = issues[: page.get("first", 0)]
         result["pageInfo"]["endCursor"] = " ".join(map(str, key(shown[-1]))) if shown else None
         return result
+
+    def _counted_issue(self, issue):
+        self.items_read += 1
+        return self._issue(issue)
 
     def _issue(self, issue):
         return issue and {
@@ -249,9 +261,13 @@ class Resolvers:
             raise error("INTERNAL", "Something went wrong while executing your query.")
         wanted = {name.replace("_", "") for name in item_types}
         events = [event for event in self.world.shown_timeline(issue) if event["kind"].upper() in wanted]
+        if since := page.pop("since", None):
+            events = [event for event in events if event["at"] >= datetime.fromisoformat(since)]
         return connection(events, self._event, **page)
 
     def _event(self, event):
+        if event.get("forbidden"):
+            return error("FORBIDDEN", IP_ALLOW_LIST)
         return {
             "__typename": event["kind"],
             "createdAt": stamp(event["at"]),
@@ -279,8 +295,12 @@ class Resolvers:
         words = re.findall(r'(?<!:)"([^" ]+)"', query)
         if len(re.findall(r" (?:AND|OR|NOT) ", query)) > 5 or sum(map(len, words)) > 256:
             raise error("INVALID", "The search is too long, or has more than five AND, OR or NOT operators.")
-        if " OR " in re.sub(r"\(.*\)", "", query):
+        if type == "ISSUE_ADVANCED" and " OR " in re.sub(r"\(.*\)", "", query):
             raise error("INVALID", "Outside parentheses, OR leaves the repository.")
+        if type == "ISSUE" and "(" in re.sub(r'"[^"]*"', "", query):
+            return connection([])  # it takes a parenthesis as text, which no issue has
+        if type == "ISSUE_HYBRID" and self.world.quirks.refuses_hybrid_search:
+            raise error("FORBIDDEN", "Resource not accessible by integration")
         if lacking := re.search(r'-label:"(.*)" created:(\S+)\.\.(\S+)', query):
             since, until = map(datetime.fromisoformat, lacking.group(2, 3))
             found = [
@@ -289,7 +309,7 @@ class Resolvers:
                 if i.is_open and not i.locked and lacking[1] not in i.labels
             ]
             return connection(
-                [i for i in found if since <= i.created_at <= until], self._issue, first, after=after
+                [i for i in found if since <= i.created_at <= until], self._counted_issue, first, after=after
             )
         if type == "ISSUE_HYBRID":  # by words too: it says nothing of GitHub's search by meaning
             words = [word for word in query.split() if ":" not in word and len(word) > 3]
@@ -300,7 +320,8 @@ class Resolvers:
         found = sorted((i for i in self.world.issues.values() if hits(i.title)), key=lambda i: -hits(i.title))
         pulls = [] if "is:issue" in query else [title for title in self.world.pulls.values() if hits(title)]
         return {
-            "nodes": [*({"__typename": "PullRequest"} for _ in pulls), *map(self._issue, found[:first])][
-                :first
-            ]
+            "nodes": [
+                *({"__typename": "PullRequest"} for _ in pulls),
+                *map(self._counted_issue, found[:first]),
+            ][:first]
         }
