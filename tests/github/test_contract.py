@@ -29,7 +29,9 @@ def schema():
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_every_graphql_document_is_valid(schema, name, age, logins):
     document = documents.build(
-        name, {"number": [1, 2], "login": logins, "shown": [3], "path": ["a"], "label": ["b"]}, age
+        name,
+        {"number": [1, 2], "login": logins, "shown": [3], "path": ["a"], "label": ["b"], "since": ["c"]},
+        age,
     )
     assert graphql.validate(schema, graphql.parse(document["query"])) == []
 

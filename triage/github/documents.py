@@ -35,6 +35,8 @@ def build(name: str, variables: dict[str, Any], version: int = CURRENT) -> dict[
                     files.append(fragment)
     query = "\n".join(lines)
     declared = set(re.findall(r"\$(\w+):", query))
+    if query.startswith("query"):  # GitHub does not promise that a null filter is the same as none
+        declared = {key for key in declared if values.get(key) is not None}
     return {"query": query, "variables": {key: value for key, value in values.items() if key in declared}}
 
 

@@ -31,6 +31,7 @@ _OPTIONAL_FIELDS = {
 _PATH_TO_AN_ISSUE = re.compile(
     r"repository/(issue|number_\d+|page/nodes/\d+)|(search|byMeaning)/nodes/\d+|\w+/afterwards"
 )
+_PATH_TO_AN_EVENT = re.compile(r"/(timelineItems|discussion|mentions|changes|since_\d+)/nodes/\d+")
 
 
 class RequestTooLarge(RetryRequest):
@@ -38,14 +39,15 @@ class RequestTooLarge(RetryRequest):
 
 
 class RateLimited(RetryRequest):
-    """GitHub takes no more requests for so many seconds."""
+    """GitHub takes no more requests for so many seconds. `is_stated` is whether it sent `retry-after`."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, *, is_stated: bool) -> None:
         super().__init__(
             f"GitHub's rate limit is reached for another {seconds / 60:.0f} min. "
             "The next sweep takes up what is left.",
             seconds,
         )
+        self.is_stated = is_stated
 
 
 class WriteRefused(RetryNextRun):
@@ -73,9 +75,13 @@ def message_of(reply: Any) -> str:
 def is_rate_limit(status: int, headers: Mapping[str, str], reply: Any) -> bool:
     """Returns whether a reply reports a rate limit, which GitHub does with status 200, 403 or 429."""
     if status == 200 and isinstance(reply, dict):
+        # A secondary limit has no documented type, and its message may stand outside `errors`.
+        errors = reply.get("errors") or ([] if reply.get("data") else [reply])
         return any(
-            str(error.get("type")).startswith("RATE_LIMIT") or "submitted too quickly" in message_of(error)
-            for error in reply.get("errors") or ()
+            "retry-after" in headers
+            or str(error.get("type")).startswith("RATE_LIMIT")
+            or re.search("rate limit|submitted too quickly", message_of(error))
+            for error in errors
         )
     exhausted = headers.get("x-ratelimit-remaining") == "0" or "retry-after" in headers
     return status == 429 or (status == 403 and (exhausted or "rate limit" in message_of(reply).lower()))
@@ -106,8 +112,11 @@ def _issue_at_fault(error: Json, written_id: str | None) -> list[Any] | None:
     kind, path, message = error.get("type"), error.get("path") or [], message_of(error)
     if not kind and (error.get("extensions") or {}).get("code"):
         raise SchemaTooOld(message)
+    place = "/".join(map(str, path))
     if kind in ("FORBIDDEN", "NOT_FOUND", "INSUFFICIENT_SCOPES") and _OPTIONAL_FIELDS.intersection(path):
         return None
+    if kind == "FORBIDDEN" and _PATH_TO_AN_EVENT.search(place):
+        return None  # such as a mention in an organisation that has an IP allow list; the event reads as null
     if "held" in path:
         return None  # how many issues a person holds only breaks ties between owners
     if kind == "NOT_FOUND" and not written_id:
@@ -117,14 +126,16 @@ def _issue_at_fault(error: Json, written_id: str | None) -> list[Any] | None:
             return None  # an issue that is gone reads as null
     if kind == "NOT_FOUND" and written_id and written_id in message:
         raise SkipIssue("it was deleted or transferred")
-    blames_the_token = not written_id or "not accessible" in message or "correct permissions" in message
+    blames_the_token = "not accessible" in message or "correct permissions" in message
     if kind == "INSUFFICIENT_SCOPES" or (kind == "FORBIDDEN" and blames_the_token):
         raise StopRun(f"GitHub refused: {message.rstrip('.')}. {PERMISSIONS}")
     if path[:1] == ["addAssigneesToAssignable"]:
         return None  # the labels went on regardless, and the writer sees that the assignee did not
-    issue = _PATH_TO_AN_ISSUE.match("/".join(map(str, path)))
+    issue = _PATH_TO_AN_ISSUE.match(place)
     if issue and kind != "RESOURCE_LIMITS_EXCEEDED":
         return path[: len(issue[0].split("/"))]
     if written_id:
         raise WriteRefused(f"GitHub reported an error: {message}")
+    if kind == "FORBIDDEN":
+        raise StopRun(f"GitHub refused: {message}")
     raise RequestTooLarge(f"GitHub reported an error: {message}")

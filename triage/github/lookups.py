@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from triage.github import parse
-from triage.github.faults import Json, RequestTooLarge, Unreadable
+from triage.github.faults import Json, Unreadable
 from triage.github.first_read import FirstRead
 from triage.github.transport import Transport
 from triage.model.clock import Clock
@@ -13,10 +14,12 @@ from triage.model.errors import RetryNextRun
 from triage.model.issues import Commit
 from triage.model.timeline import Assignable
 
+T = TypeVar("T")
+
 FIXES_BATCH = 98  # two points
 SHOWN_BATCH = 250
 LOGINS_BATCH = 70
-PATHS_BATCH = 30
+PATHS_BATCH = 6  # enough for one issue
 USE_COUNTED_OVER = timedelta(days=365)
 
 
@@ -32,9 +35,11 @@ class Lookups:
         self._path = f"/repos/{self.repository.name}"
         self._clock = clock
         self._warn = warn
+        self._batch_sizes: dict[str, int] = {}  # by document, once a batch has had to shrink
         self._fixes: dict[int, tuple[str, ...]] = {}
         self._commits: dict[str, Sequence[Commit]] = {}
         self._commits_failed = False
+        self._searches_by_meaning = True
         self._access: dict[str, bool | None] = {}
         self._teams: dict[str, list[str] | None] = {}
 
@@ -43,34 +48,34 @@ class Lookups:
         return bool(node and node.get("repository") == {"id": self.repository.id})
 
     def _in_batches(
-        self, document: str, **lists: tuple[Sequence[int], int]
-    ) -> Iterator[tuple[dict[str, Sequence[int]], Json]]:
-        """Asks about lists of issues, a batch at a time, and yields each batch with its reply.
+        self, document: str, lists: Mapping[str, tuple[Sequence[T], int]], **variables: Any
+    ) -> Iterator[tuple[dict[str, Sequence[T]], Json]]:
+        """Asks about lists of issues or paths, a batch at a time, and yields each batch with its reply.
 
-        Each list comes with the most of it that one request takes. A batch that is too heavy shrinks.
+        Each list comes with the most of it that one request takes. A batch that is too large is halved at
+        once, as are the run's later batches.
         """
-        left = {name: numbers for name, (numbers, _) in lists.items()}
-        sizes = {name: size for name, (_, size) in lists.items()}
+        left = {name: items for name, (items, _) in lists.items()}
         while any(left.values()):
-            batch = {name: numbers[: sizes[name]] for name, numbers in left.items()}
-            try:
-                found = self.transport.query(document, **batch)["repository"]
-            except RequestTooLarge:
-                if max(map(len, batch.values())) <= 5:
-                    raise
-                sizes = {name: max(1, len(numbers) // 4) for name, numbers in batch.items()}
-                continue
-            left = {name: numbers[len(batch[name]) :] for name, numbers in left.items()}
-            yield batch, found
+            batch = {
+                name: left[name][: min(most, self._batch_sizes.get(document, most))]
+                for name, (_, most) in lists.items()
+            }
+            size = max(map(len, batch.values()))
+            query = self.transport.query_unless_too_large if size > 1 else self.transport.query
+            if reply := query(document, **batch, **variables):
+                left = {name: items[len(batch[name]) :] for name, items in left.items()}
+                yield batch, reply["repository"]
+            else:
+                self._batch_sizes[document] = size // 2
 
     def look_up(self, fixed: Sequence[int], shown: Sequence[int]) -> set[int]:
         """Reads the fixes of some issues ahead of `fixes`, and says which of either kind are gone."""
         fixed = [number for number in dict.fromkeys(fixed) if number not in self._fixes]
         shown = sorted(set(shown) - set(fixed))
         gone = set()
-        for batch, found in self._in_batches(
-            "Fixes", number=(fixed, FIXES_BATCH), shown=(shown, SHOWN_BATCH)
-        ):
+        lists = {"number": (fixed, FIXES_BATCH), "shown": (shown, SHOWN_BATCH)}
+        for batch, found in self._in_batches("Fixes", lists):
             for name, numbers in batch.items():
                 for place, number in enumerate(numbers):
                     node = found[f"{name}_{place}"]
@@ -94,18 +99,20 @@ class Lookups:
 
     def commits(self, paths: Sequence[str], newest: int) -> Mapping[str, Sequence[Commit]]:
         wanted = [path for path in dict.fromkeys(paths) if path not in self._commits]
-        while wanted and self.repository.head and not self._commits_failed:
-            batch, wanted = wanted[:PATHS_BATCH], wanted[PATHS_BATCH:]
+        if self.repository.head and not self._commits_failed:
             try:
-                found = self.transport.query("Commits", path=[path or None for path in batch], first=newest)
+                self._read_commits(wanted, newest)
             except RetryNextRun as error:
                 self._commits_failed = True  # on a huge repository it may always time out
                 self._warn(f"The commit history could not be read, so owners are chosen without it. {error}")
-                break
-            for place, path in enumerate(batch):
-                history = found["repository"]["head"][f"path_{place}"]
-                self._commits[path] = [parse.commit(node) for node in parse.nodes(history)]
         return {} if self._commits_failed else self._commits
+
+    def _read_commits(self, paths: Sequence[str], newest: int) -> None:
+        filters = [path or None for path in paths]  # the whole repository takes no filter
+        for batch, found in self._in_batches("Commits", {"path": (filters, PATHS_BATCH)}, first=newest):
+            for place, path in enumerate(batch["path"]):
+                history = found["head"][f"path_{place}"]
+                self._commits[path or ""] = [parse.commit(node) for node in parse.nodes(history)]
 
     def tree(self) -> tuple[list[str], bool]:
         if not self.repository.head:

@@ -15,6 +15,10 @@ from triage.model.timeline import (
     Revision,
     TimelineEvent,
 )
+from triage.text.cleaning import GAP
+
+WHOLE_COMMENTS = 70_000  # characters in one issue's comments; GitHub allows 65,536 in each
+CUT_COMMENT = 1000  # characters; enough for the action's markers
 
 _KINDS: dict[str, EventKind] = {
     "LabeledEvent": "labeled",
@@ -74,7 +78,7 @@ def is_priority_field(field: Json | None) -> bool:
 
 def _events(issue: Json) -> Iterator[TimelineEvent]:
     """Yields the events in an issue's timeline that the rules have a use for."""
-    for node in nodes(issue["timelineItems"]):
+    for node in _with_long_comments_cut(nodes(issue["timelineItems"])):
         if not node.get("willCloseTarget", True):
             continue  # a mere mention
         if "issueField" in node and not is_priority_field(node["issueField"]):
@@ -87,6 +91,19 @@ def _events(issue: Json) -> Iterator[TimelineEvent]:
             id=node.get("id", ""),
             hidden=node.get("isMinimized", False),
         )
+
+
+def _with_long_comments_cut(timeline: list[Json]) -> list[Json]:
+    """Keeps comments whole, the newest first, while they fit in `WHOLE_COMMENTS`. Others keep their start."""
+    room, kept = WHOLE_COMMENTS, []
+    for node in reversed(timeline):
+        body = node.get("body") or ""
+        if len(body) > max(room, CUT_COMMENT):
+            kept.append(node | {"body": f"{body[:CUT_COMMENT]}\n{GAP}"})
+        else:
+            kept.append(node)
+            room -= len(body)
+    return kept[::-1]
 
 
 def _subject(event: Json, issue: Json) -> str:
@@ -215,8 +232,7 @@ def summary(node: Json) -> IssueSummary:
 
 def commit(node: Json) -> Commit:
     login = _login((node["author"] or {}).get("user"))
-    files_changed = node["changedFilesIfAvailable"] or 0
-    return Commit(node["oid"], datetime.fromisoformat(node["committedDate"]), login, files_changed)
+    return Commit(node["oid"], datetime.fromisoformat(node["committedDate"]), login, changed=0)
 
 
 def files_in(tree: Json | None) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from triage.github import parse
 from triage.github.faults import Json, Unreadable
+from triage.github.long_timelines import with_later_events
 from triage.github.lookups import Lookups
 from triage.model.errors import RetryNextRun
 from triage.model.issues import Comment, Issue
@@ -15,11 +16,12 @@ from triage.model.logins import is_insider
 from triage.model.timeline import Assignable, FullIssue, IssuePage, IssueSummary, ListedIssue, RereadIssue
 from triage.text.cleaning import visible
 
+PAGE_SIZE = 100  # issues; the most that GitHub allows
 READ_BATCH = 48  # two points
 THREADS_BATCH = 140
 SEARCH_RESULTS = 35
 SEARCH_WORDS = 6  # GitHub allows five ORs
-SEARCHED_PAGES = 10  # GitHub gives no more than a thousand results
+MOST_LISTED = 1000  # GitHub gives no more than a thousand results
 
 
 class GitHub(Lookups):
@@ -33,47 +35,54 @@ class GitHub(Lookups):
 
     def page(self, since: datetime | None, after: str | None) -> IssuePage:
         """Returns a page of issues, the most recently updated first."""
-        found = self.transport.query("List", first=100, since=since and since.isoformat(), after=after)
+        found = self.transport.query("List", first=PAGE_SIZE, since=since and since.isoformat(), after=after)
         return parse.page(found["repository"])
 
     def open_issues(self, by: Literal["UPDATED_AT", "COMMENTS"], after: str | None = None) -> IssuePage:
         """Returns a page of open issues, the most recently updated or the most discussed first."""
-        return parse.page(self.transport.query("OpenIssues", first=100, by=by, after=after)["repository"])
+        return parse.page(
+            self.transport.query("OpenIssues", first=PAGE_SIZE, by=by, after=after)["repository"]
+        )
 
     def survey(self, since: datetime) -> list[IssueSummary]:
         return self._summaries("Survey", filter={"since": since.isoformat()})
 
     def open_with(self, labels: Sequence[str], since: datetime | None = None) -> list[IssueSummary]:
         """The open issues with any of these labels, oldest first."""
-        wanted = {"labels": list(labels), "states": ["OPEN"], "since": since and since.isoformat()}
-        return self._summaries("Survey", SEARCHED_PAGES, filter=wanted) if labels else []
+        wanted: Json = {"states": ["OPEN"], "since": since.isoformat()} if since else {"states": ["OPEN"]}
+        # One label at a time, since GitHub does not say whether several mean "any" or "all".
+        found = {
+            summary.number: summary
+            for label in dict.fromkeys(labels)
+            for summary in self._summaries("Survey", MOST_LISTED, filter=wanted | {"labels": [label]})
+        }
+        return sorted(found.values(), key=lambda summary: summary.created_at)
 
     def open_at_priority(self, option: str) -> list[IssueSummary]:
         ids = {
             "fieldId": self.repository.priority_field_id,
             "singleSelectOptionId": self.repository.native_priority_ids[option],
         }
-        return self._summaries(
-            "Survey", SEARCHED_PAGES, filter={"states": ["OPEN"], "issueFieldValues": [ids]}
-        )
+        return self._summaries("Survey", MOST_LISTED, filter={"states": ["OPEN"], "issueFieldValues": [ids]})
 
     def unmarked(self, mark: str, since: datetime, until: datetime) -> list[IssueSummary]:
         """The open issues from that span that lack the mark, in one search however long the span is."""
         label = mark.replace('"', "")
         span = f"{since:%Y-%m-%dT%H:%M:%SZ}..{until:%Y-%m-%dT%H:%M:%SZ}"
         query = f'repo:{self.repository.name} is:issue is:open is:unlocked -label:"{label}" created:{span}'
-        return self._summaries("Unmarked", SEARCHED_PAGES, query=query)
+        return self._summaries("Unmarked", MOST_LISTED, query=query)
 
-    def _summaries(self, document: str, pages: int | None = None, **variables: Any) -> list[IssueSummary]:
+    def _summaries(self, document: str, most: int | None = None, **variables: Any) -> list[IssueSummary]:
         def walk() -> Iterator[Json]:
             after = None
             while True:
-                found = self.transport.query(document, first=100, after=after, **variables)
-                yield (connection := found.get("search") or found["repository"]["page"])
+                found = self.transport.query(document, first=PAGE_SIZE, after=after, **variables)
+                connection = found.get("search") or found["repository"]["page"]
+                yield from connection["nodes"]
                 if not (after := parse.next_cursor(connection)):
                     return
 
-        found = [node for connection in islice(walk(), pages) for node in connection["nodes"]]
+        found = list(islice(walk(), most))
         for node in found:
             if isinstance(node, Unreadable):
                 self._warn(f"GitHub could not list one of the issues: {node.message}")
@@ -87,12 +96,16 @@ class GitHub(Lookups):
         rarest = " OR ".join(f'"{word}"' for word in sorted(words, key=len, reverse=True)[:SEARCH_WORDS])
         within = f"repo:{self.repository.name} is:issue"
         variables = {
-            "query": f"{within} ({rarest})",
+            "grouped": f"{within} ({rarest})",
+            "ungrouped": f"{within} {rarest}",
             "sentence": f"{within} {' '.join(words):.200}",
             "first": SEARCH_RESULTS,
         }
         # Search by meaning has a low limit of its own, and not every token may use it.
-        found = self.transport.try_query("Search", **variables, byMeaning=True)
+        found = None
+        if self._searches_by_meaning:
+            found = self.transport.try_query("Search", **variables, byMeaning=True)
+            self._searches_by_meaning = found is not None
         found = found or self.transport.query("Search", **variables, byMeaning=False)
         return [
             parse.listed_issue(n)
@@ -104,14 +117,14 @@ class GitHub(Lookups):
     def read(self, numbers: Sequence[int]) -> dict[int, FullIssue]:
         nodes = {number: self._read_ahead.pop(number) for number in numbers if number in self._read_ahead}
         rest = [number for number in numbers if number not in nodes]
-        for batch, found in self._in_batches("Read", number=(rest, READ_BATCH)):
+        for batch, found in self._in_batches("Read", {"number": (rest, READ_BATCH)}):
             nodes |= {number: found[f"number_{place}"] for place, number in enumerate(batch["number"])}
         snapshots = {number: self._snapshot(node, number) for number, node in nodes.items()}
         return {number: snapshot for number, snapshot in snapshots.items() if snapshot}
 
     def threads(self, numbers: Sequence[int]) -> Iterator[tuple[int, bool, tuple[Comment, ...]]]:
         """For each issue, whether its author is shown as belonging to the project, and its first comments."""
-        for batch, found in self._in_batches("Threads", number=(numbers, THREADS_BATCH)):
+        for batch, found in self._in_batches("Threads", {"number": (numbers, THREADS_BATCH)}):
             for place, number in enumerate(batch["number"]):
                 if node := found[f"number_{place}"]:
                     yield number, is_insider(node["authorAssociation"]), parse.comments(node["comments"])
@@ -133,13 +146,10 @@ class GitHub(Lookups):
         return RereadIssue(snapshot, other, people | self._people(reply, logins))
 
     def _snapshot(self, node: Json | None, number: int) -> FullIssue | None:
-        """Reads the rest of a long timeline, and parses the issue. None if it is gone or unreadable."""
+        """Adds the end of a long timeline, and parses the issue. None if it is gone or unreadable."""
         self.unreadable.pop(number, None)
-        whole = node
-        while node and (after := parse.next_cursor(node["timelineItems"])):
-            node = self.transport.query("MoreEvents", number=number, eventsAfter=after)["repository"]["issue"]
-            if node and whole:
-                whole["timelineItems"]["nodes"] += node["timelineItems"]["nodes"]
+        if node and self._is_here(node) and parse.next_cursor(node["timelineItems"]):
+            node = with_later_events(self.transport, node, self.repository.account)
         if isinstance(node, Unreadable):
             self.unreadable[number] = f"GitHub cannot show it: {node.message}"
-        return parse.full_issue(whole) if node and whole and self._is_here(whole) else None
+        return parse.full_issue(node) if node and self._is_here(node) else None

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 TIMEOUT = 20  # seconds; GitHub gives up on a query after ten
 ATTEMPTS = 4
+SMALL_PAGE = 10  # one of this size or less that fails is retried, and not halved
 WRITE_GAP = 1.0  # seconds, as GitHub advises
 WRITE_BURST = 6  # writes that may go out without a pause, which is enough for one issue
 
@@ -57,22 +58,26 @@ class Transport:
     def query(self, document: str, **variables: Any) -> Json:
         """Returns the data of a GraphQL query, retrying passing faults.
 
-        A page that is too large is asked for again with `first` halved, as are later pages. An error on one
-        issue gets one more try. After that, the issue alone is `Unreadable`.
+        A page that is too large is asked for again at once with `first` halved, as are the run's later pages.
         """
-
-        def attempt() -> Json:
-            if "first" in variables:
-                variables["first"] = self._page_sizes.get(document, variables["first"])
-            try:
-                data, has_unreadable = self._graphql(document, self._repository | variables)
-                if has_unreadable:
-                    data, _ = self._graphql(document, self._repository | variables)
+        if document in self._page_sizes:
+            variables["first"] = self._page_sizes[document]
+        while variables.get("first", 0) > SMALL_PAGE:
+            if data := self.query_unless_too_large(document, **variables):
                 return data
+            variables["first"] = self._page_sizes[document] = variables["first"] // 2
+        return self._retrying(lambda: self._read(document, variables))
+
+    def query_unless_too_large(self, document: str, **variables: Any) -> Json | None:
+        """Returns a query's data, or None if the caller should ask for less. Other faults are retried."""
+
+        def attempt() -> Json | None:
+            try:
+                return self._read(document, variables)
             except RequestTooLarge:
-                if "first" in variables:
-                    self._page_sizes[document] = max(1, variables["first"] // 2)
-                raise
+                if not self._deadline.left:
+                    raise
+                return None
 
         return self._retrying(attempt)
 
@@ -80,6 +85,10 @@ class Transport:
         """Returns a query's data, or None if the first try fails. It is for what the run can do without."""
         try:
             data, _ = self._graphql(document, self._repository | variables)
+        except RateLimited as limit:
+            if limit.is_stated:  # it holds for the next request too
+                self._wait_out(limit)
+            return None
         except (RetryNextRun, StopRun):
             return None
         return data
@@ -101,6 +110,13 @@ class Transport:
             raise StopRun(f"GitHub refused a write ({status}: {message_of(reply)}). {PERMISSIONS}")
         return reply if status == 201 else None
 
+    def _read(self, document: str, variables: Json) -> Json:
+        """Returns a query's data. An error on one issue gets one more try, and then it is `Unreadable`."""
+        data, has_unreadable = self._graphql(document, self._repository | variables)
+        if has_unreadable:
+            data, _ = self._graphql(document, self._repository | variables)
+        return data
+
     def _retrying(self, request: Callable[[], T]) -> T:
         """Makes a read, with retries. A rate limit that outlasts them stops the run."""
         try:
@@ -114,9 +130,13 @@ class Transport:
         try:
             return request()
         except RateLimited as limit:
-            if not self._deadline.wait(limit.after or 0):
-                raise StopRun(str(limit)) from None
+            self._wait_out(limit)
             raise IssueChanged("GitHub keeps limiting the rate of writes.") from None
+
+    def _wait_out(self, limit: RateLimited) -> None:
+        """Waits until a rate limit ends. One that outlasts the deadline stops the run."""
+        if not self._deadline.wait(limit.after or 0):
+            raise StopRun(str(limit)) from None
 
     def _wait_until_a_write_is_due(self) -> None:
         """Keeps writes `WRITE_GAP` apart on average. Idle time earns up to `WRITE_BURST` without a pause."""
@@ -132,9 +152,10 @@ class Transport:
 
         If the server's schema lacks something that the document uses, an older version of it is sent.
         """
-        # A server that has refused one document is an older one, so the others skip the current version.
-        version = self._versions.get(name, documents.OLDER if self._versions else documents.CURRENT)
+        version = self._versions.get(name, documents.CURRENT)
         document = documents.build(name, variables, version)
+        if written_id:
+            _require_every_part(variables, document)
         status, reply = self._send("POST", self._graphql_url, body=document)
         if status != 200:
             raise StopRun(f"GitHub answered {status}: {message_of(reply)}. Check the API URL and the token.")
@@ -171,7 +192,7 @@ class Transport:
         except ValueError:
             reply = None
         if is_rate_limit(status, headers, reply):
-            raise RateLimited(self._rate_limit_wait(headers))
+            raise RateLimited(self._rate_limit_wait(headers), is_stated="retry-after" in headers)
         if status == 401:
             raise StopRun("GitHub rejected the token (401). Check `github-token`, or GITHUB_TOKEN.")
         if status in (502, 504):  # how GitHub reports a query that ran out of time
@@ -194,3 +215,12 @@ class Transport:
         if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
             return max(1.0, float(headers["x-ratelimit-reset"]) - self._deadline.clock.now().timestamp() + 1)
         return 60.0
+
+
+def _require_every_part(variables: Json, mutation: Json) -> None:
+    """Stops the run if an older version of a mutation lacks a part that a variable switches on."""
+    if any(value is True and name not in mutation["variables"] for name, value in variables.items()):
+        raise StopRun(
+            "This GitHub server cannot set the issue type or the Priority field. "
+            "Remove `native-types` or `native-priority` from the config."
+        )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Protocol
 
-from triage.github.reader import GitHub
+from triage.github.reader import PAGE_SIZE, GitHub
 from triage.model.clock import Deadline
 from triage.model.errors import RetryNextRun
 from triage.model.issues import Issue
@@ -72,7 +72,7 @@ def changed_since(state: CacheState) -> datetime | None:
 
 @dataclass(frozen=True, kw_only=True)
 class ReadingBudget:
-    pages: int
+    pages: int  # full ones: where pages have to shrink, as many issues are read in more of them
     reserve: int  # points of the rate limit to leave
     deadline: Deadline
 
@@ -88,7 +88,7 @@ class GitHubIndexLoader:
         self._project = project
         self._budget = budget
         self._show = show
-        self._pages_left = budget.pages
+        self._issues_left = budget.pages * PAGE_SIZE
         self._total: int | None = None
         self._is_whole = False
         self._fault: RetryNextRun | None = None
@@ -149,7 +149,7 @@ class GitHubIndexLoader:
 
     def _can_afford_a_page(self) -> bool:
         in_time = self._budget.deadline.within(SWEEP_SHARE_OF_TIME)
-        return self._pages_left > 0 and in_time and self._github.has_points(self._budget.reserve)
+        return self._issues_left >= PAGE_SIZE and in_time and self._github.has_points(self._budget.reserve)
 
     def _update(self, advance: Advance) -> None:
         state, since = self._cache.state, changed_since(self._cache.state)
@@ -167,7 +167,7 @@ class GitHubIndexLoader:
                     self._cache.state = CacheState()
                 return
         state.newest = newest
-        if first_page and not state.complete and page.total - len(self.index) > 100 * self._pages_left:
+        if first_page and not state.complete and page.total - len(self.index) > self._issues_left:
             self._read_open_issues(advance)
         while not state.complete and self._can_afford_a_page():
             page = self._take(self._github.page(None, state.cursor), advance)
@@ -175,7 +175,7 @@ class GitHubIndexLoader:
         self._is_whole = state.complete
 
     def _read_open_issues(self, advance: Advance) -> None:
-        """Spends the pages on where most originals are: open issues that are active, or much discussed."""
+        """Spends the budget on where most originals are: open issues that are active, or much discussed."""
         if not self._can_afford_a_page():
             return
         page = self._take(self._github.open_issues(by="UPDATED_AT"), advance)
@@ -185,7 +185,7 @@ class GitHubIndexLoader:
             page = self._take(self._github.open_issues(by="UPDATED_AT", after=page.cursor), advance)
 
     def _take(self, page: IssuePage, advance: Advance) -> IssuePage:
-        self._pages_left -= 1
+        self._issues_left -= len(page.listings)
         self._total = page.total
         self._add(page.listings)
         advance(min(len(self.index), page.total), page.total)

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from triage.model.issues import Commit
 from triage.model.verdicts import LikelyFile
 
-COMMITS_A_PATH = 50
+COMMITS_A_PATH = 40
 WHOLE_REPOSITORY = ""
 
 _MAX_FILES = 3
