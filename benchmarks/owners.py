@@ -52,8 +52,11 @@ class Log:
 
     def __init__(self, path: Path) -> None:
         self._commits: dict[str, list[Commit]] = defaultdict(list)
+        self.sweeping: set[str] = set()  # the ids of commits that change over 50 files
         for count, row in enumerate(sorted(_lines(path), key=lambda row: datetime.fromisoformat(row["at"]))):
-            commit = Commit(str(count), datetime.fromisoformat(row["at"]), row["author"], len(row["files"]))
+            commit = Commit(str(count), datetime.fromisoformat(row["at"]), row["author"])
+            if len(row["files"]) > 50:
+                self.sweeping.add(commit.id)
             folders = {str(folder) for file in row["files"] for folder in PurePosixPath(file).parents[:-1]}
             for touched in {WHOLE_REPOSITORY, *folders, *row["files"]}:
                 self._commits[touched].append(commit)
@@ -88,7 +91,7 @@ def top_files(fix: Fix, log: Log) -> dict[str, float]:
     commits = {each.id: each for file in fix.files[:3] for each in log.by_people(file.path, fix.opened, 365)}
     scores: dict[str, float] = defaultdict(float)
     for commit in commits.values():
-        if commit.changed <= 50:
+        if commit.id not in log.sweeping:
             scores[commit.author] += 0.5 ** ((fix.opened - commit.at) / timedelta(60))
     return scores
 

@@ -2,9 +2,9 @@
 interactions:
 - request:
     body: '{"query": "query Open(\n$owner: String!, $name: String!, $config: String!,
-      $configAlias: String!\n$single: Boolean!, $number: Int!, $eventsAfter: String\n$workflow:
-      String!, $inWorkflow: Boolean!\n$first: Int!, $after: String, $since: DateTime\n)
-      {\nviewer { login }\nrepository(owner: $owner, name: $name) {\nid\nurl\nnameWithOwner\nhead:
+      $configAlias: String!\n$single: Boolean!, $number: Int!\n$workflow: String!,
+      $inWorkflow: Boolean!\n$first: Int!, $after: String, $since: DateTime\n) {\nviewer
+      { login }\nrepository(owner: $owner, name: $name) {\nid\nurl\nnameWithOwner\nhead:
       object(expression: \"HEAD\") { oid }\nconfig: object(expression: $config) {
       ...Text }\nconfigAlias: object(expression: $configAlias) { ...Text }\ncodeowners0:
       object(expression: \"HEAD:.github/CODEOWNERS\") { ...Text }\ncodeowners1: object(expression:
@@ -29,45 +29,45 @@ interactions:
       { hasNextPage endCursor }\nnodes { ...Lean }\n}\n}\nfragment Facts on Issue
       {\nid\nnumber\nrepository { id }\ntitle\nbody\nauthor { ...Who }\ncreatedAt\nupdatedAt\nclosedAt\nstate\nstateReason\nduplicateOf
       { number repository { id } }\nissueType { name }\nlabels(first: 100) { nodes
-      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nafter:
-      $eventsAfter\nitemTypes: [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT,
-      UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT, REOPENED_EVENT, RENAMED_TITLE_EVENT,
-      MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT, MARKED_AS_DUPLICATE_EVENT,
-      UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT, ISSUE_TYPE_CHANGED_EVENT,
-      ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT, SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT,
-      BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT, ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n)
-      {\npageInfo { hasNextPage endCursor }\nnodes {\n...Link\n... on UnlabeledEvent
-      { createdAt actor { ...Who } label { name } }\n... on AssignedEvent { createdAt
-      actor { ...Who } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor
-      { ...Who } assignee { ...Who } }\n... on IssueComment { id createdAt author
-      { ...Who } authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent
-      { duplicate { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
-      { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who
-      } }\n... on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget
-      }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name
-      } }\n... on ParentIssueAddedEvent { createdAt actor { ...Who } }\n... on SubIssueAddedEvent
+      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nitemTypes:
+      [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT, UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT,
+      REOPENED_EVENT, RENAMED_TITLE_EVENT, MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT,
+      MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT,
+      ISSUE_TYPE_CHANGED_EVENT, ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT,
+      SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT, BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT,
+      ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n) {\npageInfo { hasNextPage
+      endCursor }\nnodes { ...Event }\n}\n}\nfragment Who on Actor {\n__typename\nlogin\n}\nfragment
+      Lean on Issue {\n...Facts\ntimelineItems(\nlast: 40\nitemTypes: [\nLABELED_EVENT,
+      CLOSED_EVENT, REOPENED_EVENT, CONNECTED_EVENT\nMARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT,
+      ISSUE_TYPE_CHANGED_EVENT\n]\n) {\nnodes { ...Link }\n}\n}\nfragment Event on
+      IssueTimelineItems {\n...Link\n... on UnlabeledEvent { createdAt actor { ...Who
+      } label { name } }\n... on AssignedEvent { createdAt actor { ...Who } assignee
+      { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who } assignee {
+      ...Who } }\n... on IssueComment { id createdAt author { ...Who } authorAssociation
+      body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate { ... on Issue
+      { number title repository { id } } } }\n... on RenamedTitleEvent { createdAt
+      actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n...
+      on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget }\n...
+      on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name } }\n...
+      on ParentIssueAddedEvent { createdAt actor { ...Who } }\n... on SubIssueAddedEvent
       { createdAt actor { ...Who } }\n... on BlockedByAddedEvent { createdAt actor
       { ...Who } }\n... on BlockingAddedEvent { createdAt actor { ...Who } }\n...
       on IssueFieldAddedEvent { createdAt actor { ...Who } value issueField { ...
       on IssueFieldSingleSelect { name } } }\n... on IssueFieldChangedEvent { createdAt
       actor { ...Who } value: newValue issueField { ... on IssueFieldSingleSelect
       { name } } }\n... on IssueFieldRemovedEvent { createdAt actor { ...Who } issueField
-      { ... on IssueFieldSingleSelect { name } } }\n}\n}\n}\nfragment Who on Actor
-      {\n__typename\nlogin\n}\nfragment Lean on Issue {\n...Facts\ntimelineItems(\nlast:
-      40\nitemTypes: [\nLABELED_EVENT, CLOSED_EVENT, REOPENED_EVENT, CONNECTED_EVENT\nMARKED_AS_DUPLICATE_EVENT,
-      UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT, ISSUE_TYPE_CHANGED_EVENT\n]\n)
-      {\nnodes { ...Link }\n}\n}\nfragment Link on IssueTimelineItems {\n__typename\n...
-      on LabeledEvent { createdAt actor { ...Who } label { name } }\n... on ClosedEvent
-      { createdAt actor { ...Who } closer { __typename } }\n... on ReopenedEvent {
-      createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt actor { ...Who
-      } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who } }\n... on
-      IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name } }\n... on
-      IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name } }\n...
-      on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical { ... on
-      Issue { number repository { id } } }\n}\n}", "variables": {"owner": "acme",
-      "name": "widgets", "config": "HEAD:.github/triage.yml", "configAlias": "HEAD:.github/triage.yaml",
-      "workflow": "HEAD:.github/workflows/triage.yml", "inWorkflow": true, "single":
-      true, "number": 2, "first": 68, "since": null}}'
+      { ... on IssueFieldSingleSelect { name } } }\n}\nfragment Link on IssueTimelineItems
+      {\n__typename\n... on LabeledEvent { createdAt actor { ...Who } label { name
+      } }\n... on ClosedEvent { createdAt actor { ...Who } closer { __typename } }\n...
+      on ReopenedEvent { createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt
+      actor { ...Who } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who
+      } }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical
+      { ... on Issue { number repository { id } } }\n}\n}", "variables": {"owner":
+      "acme", "name": "widgets", "config": "HEAD:.github/triage.yml", "configAlias":
+      "HEAD:.github/triage.yaml", "workflow": "HEAD:.github/workflows/triage.yml",
+      "inWorkflow": true, "single": true, "number": 2, "first": 68}}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/graphql
@@ -264,8 +264,8 @@ interactions:
         the title as bug.\", \"type\": \"bug\", \"confidence\": 0.9, \"production_quote\":
         \"\", \"regression_quote\": \"\", \"reproducer_quote\": \"\", \"priority\":
         \"p2\", \"file\": 1, \"suspects\": [1], \"extra_labels\": [], \"replies\":
-        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1465, "output_tokens":
-        74}}'
+        []}"}], "stop_reason": "end_turn", "usage": {"input_tokens": 1876, "output_tokens":
+        95}}'
     headers:
       content-type:
       - application/json
@@ -274,11 +274,10 @@ interactions:
       code: 200
       message: OK
 - request:
-    body: '{"query": "query Read(\n$owner: String!, $name: String!, $eventsAfter:
-      String\n$number_0: Int!\n$number_1: Int!\n$login_0: String!\n) {\nrepository(owner:
-      $owner, name: $name) {\nnumber_0: issue(number: $number_0) { ...Whole }\nnumber_1:
-      issue(number: $number_1) { ...Whole }\n}\n...Owners\n}\nfragment Whole on Issue
-      {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
+    body: '{"query": "query Read(\n$owner: String!, $name: String!\n$number_0: Int!\n$number_1:
+      Int!\n$login_0: String!\n) {\nrepository(owner: $owner, name: $name) {\nnumber_0:
+      issue(number: $number_0) { ...Whole }\nnumber_1: issue(number: $number_1) {
+      ...Whole }\n}\n...Owners\n}\nfragment Whole on Issue {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
       10) { nodes { id login } }\nuserContentEdits(first: 10) { nodes { editedAt editor
       { ...Who } diff } }\nissueFieldValues(first: 25) { nodes { ... on IssueFieldSingleSelectValue
       { name field { ... on IssueFieldSingleSelect { name } } } } }\nreactions(first:
@@ -289,19 +288,20 @@ interactions:
       } }\n}\nfragment Facts on Issue {\nid\nnumber\nrepository { id }\ntitle\nbody\nauthor
       { ...Who }\ncreatedAt\nupdatedAt\nclosedAt\nstate\nstateReason\nduplicateOf
       { number repository { id } }\nissueType { name }\nlabels(first: 100) { nodes
-      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nafter:
-      $eventsAfter\nitemTypes: [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT,
-      UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT, REOPENED_EVENT, RENAMED_TITLE_EVENT,
-      MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT, MARKED_AS_DUPLICATE_EVENT,
-      UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT, ISSUE_TYPE_CHANGED_EVENT,
-      ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT, SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT,
-      BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT, ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n)
-      {\npageInfo { hasNextPage endCursor }\nnodes {\n...Link\n... on UnlabeledEvent
-      { createdAt actor { ...Who } label { name } }\n... on AssignedEvent { createdAt
-      actor { ...Who } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor
-      { ...Who } assignee { ...Who } }\n... on IssueComment { id createdAt author
-      { ...Who } authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent
-      { duplicate { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
+      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nitemTypes:
+      [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT, UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT,
+      REOPENED_EVENT, RENAMED_TITLE_EVENT, MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT,
+      MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT,
+      ISSUE_TYPE_CHANGED_EVENT, ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT,
+      SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT, BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT,
+      ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n) {\npageInfo { hasNextPage
+      endCursor }\nnodes { ...Event }\n}\n}\nfragment Who on Actor {\n__typename\nlogin\n}\nfragment
+      Event on IssueTimelineItems {\n...Link\n... on UnlabeledEvent { createdAt actor
+      { ...Who } label { name } }\n... on AssignedEvent { createdAt actor { ...Who
+      } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
+      assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
+      authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
+      { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who
       } }\n... on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget
       }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name
@@ -312,17 +312,16 @@ interactions:
       on IssueFieldSingleSelect { name } } }\n... on IssueFieldChangedEvent { createdAt
       actor { ...Who } value: newValue issueField { ... on IssueFieldSingleSelect
       { name } } }\n... on IssueFieldRemovedEvent { createdAt actor { ...Who } issueField
-      { ... on IssueFieldSingleSelect { name } } }\n}\n}\n}\nfragment Who on Actor
-      {\n__typename\nlogin\n}\nfragment Link on IssueTimelineItems {\n__typename\n...
-      on LabeledEvent { createdAt actor { ...Who } label { name } }\n... on ClosedEvent
-      { createdAt actor { ...Who } closer { __typename } }\n... on ReopenedEvent {
-      createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt actor { ...Who
-      } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who } }\n... on
-      IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name } }\n... on
-      IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name } }\n...
-      on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical { ... on
-      Issue { number repository { id } } }\n}\n}", "variables": {"owner": "acme",
-      "name": "widgets", "number_0": 2, "number_1": 1, "login_0": "ada"}}'
+      { ... on IssueFieldSingleSelect { name } } }\n}\nfragment Link on IssueTimelineItems
+      {\n__typename\n... on LabeledEvent { createdAt actor { ...Who } label { name
+      } }\n... on ClosedEvent { createdAt actor { ...Who } closer { __typename } }\n...
+      on ReopenedEvent { createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt
+      actor { ...Who } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who
+      } }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical
+      { ... on Issue { number repository { id } } }\n}\n}", "variables": {"owner":
+      "acme", "name": "widgets", "number_0": 2, "number_1": 1, "login_0": "ada"}}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/graphql
@@ -397,11 +396,10 @@ interactions:
       code: 200
       message: OK
 - request:
-    body: '{"query": "query Read(\n$owner: String!, $name: String!, $eventsAfter:
-      String\n$number_0: Int!\n$number_1: Int!\n$login_0: String!\n) {\nrepository(owner:
-      $owner, name: $name) {\nnumber_0: issue(number: $number_0) { ...Whole }\nnumber_1:
-      issue(number: $number_1) { ...Whole }\n}\n...Owners\n}\nfragment Whole on Issue
-      {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
+    body: '{"query": "query Read(\n$owner: String!, $name: String!\n$number_0: Int!\n$number_1:
+      Int!\n$login_0: String!\n) {\nrepository(owner: $owner, name: $name) {\nnumber_0:
+      issue(number: $number_0) { ...Whole }\nnumber_1: issue(number: $number_1) {
+      ...Whole }\n}\n...Owners\n}\nfragment Whole on Issue {\n...Facts\n...Events\nauthorAssociation\nlocked\nlastEditedAt\nassignees(first:
       10) { nodes { id login } }\nuserContentEdits(first: 10) { nodes { editedAt editor
       { ...Who } diff } }\nissueFieldValues(first: 25) { nodes { ... on IssueFieldSingleSelectValue
       { name field { ... on IssueFieldSingleSelect { name } } } } }\nreactions(first:
@@ -412,19 +410,20 @@ interactions:
       } }\n}\nfragment Facts on Issue {\nid\nnumber\nrepository { id }\ntitle\nbody\nauthor
       { ...Who }\ncreatedAt\nupdatedAt\nclosedAt\nstate\nstateReason\nduplicateOf
       { number repository { id } }\nissueType { name }\nlabels(first: 100) { nodes
-      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nafter:
-      $eventsAfter\nitemTypes: [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT,
-      UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT, REOPENED_EVENT, RENAMED_TITLE_EVENT,
-      MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT, MARKED_AS_DUPLICATE_EVENT,
-      UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT, ISSUE_TYPE_CHANGED_EVENT,
-      ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT, SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT,
-      BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT, ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n)
-      {\npageInfo { hasNextPage endCursor }\nnodes {\n...Link\n... on UnlabeledEvent
-      { createdAt actor { ...Who } label { name } }\n... on AssignedEvent { createdAt
-      actor { ...Who } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor
-      { ...Who } assignee { ...Who } }\n... on IssueComment { id createdAt author
-      { ...Who } authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent
-      { duplicate { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
+      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nitemTypes:
+      [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT, UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT,
+      REOPENED_EVENT, RENAMED_TITLE_EVENT, MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT,
+      MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT,
+      ISSUE_TYPE_CHANGED_EVENT, ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT,
+      SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT, BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT,
+      ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n) {\npageInfo { hasNextPage
+      endCursor }\nnodes { ...Event }\n}\n}\nfragment Who on Actor {\n__typename\nlogin\n}\nfragment
+      Event on IssueTimelineItems {\n...Link\n... on UnlabeledEvent { createdAt actor
+      { ...Who } label { name } }\n... on AssignedEvent { createdAt actor { ...Who
+      } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
+      assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
+      authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
+      { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who
       } }\n... on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget
       }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name
@@ -435,17 +434,16 @@ interactions:
       on IssueFieldSingleSelect { name } } }\n... on IssueFieldChangedEvent { createdAt
       actor { ...Who } value: newValue issueField { ... on IssueFieldSingleSelect
       { name } } }\n... on IssueFieldRemovedEvent { createdAt actor { ...Who } issueField
-      { ... on IssueFieldSingleSelect { name } } }\n}\n}\n}\nfragment Who on Actor
-      {\n__typename\nlogin\n}\nfragment Link on IssueTimelineItems {\n__typename\n...
-      on LabeledEvent { createdAt actor { ...Who } label { name } }\n... on ClosedEvent
-      { createdAt actor { ...Who } closer { __typename } }\n... on ReopenedEvent {
-      createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt actor { ...Who
-      } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who } }\n... on
-      IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name } }\n... on
-      IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name } }\n...
-      on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical { ... on
-      Issue { number repository { id } } }\n}\n}", "variables": {"owner": "acme",
-      "name": "widgets", "number_0": 2, "number_1": 1, "login_0": "ada"}}'
+      { ... on IssueFieldSingleSelect { name } } }\n}\nfragment Link on IssueTimelineItems
+      {\n__typename\n... on LabeledEvent { createdAt actor { ...Who } label { name
+      } }\n... on ClosedEvent { createdAt actor { ...Who } closer { __typename } }\n...
+      on ReopenedEvent { createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt
+      actor { ...Who } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who
+      } }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical
+      { ... on Issue { number repository { id } } }\n}\n}", "variables": {"owner":
+      "acme", "name": "widgets", "number_0": 2, "number_1": 1, "login_0": "ada"}}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/graphql
@@ -547,12 +545,12 @@ interactions:
       code: 201
       message: Created
 - request:
-    body: '{"query": "mutation Classify(\n$id: ID!, $eventsAfter: String\n$assignees:
-      [ID!]!, $assigning: Boolean!\n$remove: [ID!]!, $removing: Boolean!\n$type: ID,
-      $typing: Boolean!\n$fields: [IssueFieldCreateOrUpdateInput!]!, $ranking: Boolean!\n$add:
-      [ID!]!, $adding: Boolean!\n) {\naddAssigneesToAssignable(input: { assignableId:
-      $id, assigneeIds: $assignees }) @include(if: $assigning) {\nassignable { assignees(first:
-      10) { nodes { login } } }\n}\nupdateIssueIssueType(input: { issueId: $id, issueTypeId:
+    body: '{"query": "mutation Classify(\n$id: ID!\n$assignees: [ID!]!, $assigning:
+      Boolean!\n$remove: [ID!]!, $removing: Boolean!\n$type: ID, $typing: Boolean!\n$fields:
+      [IssueFieldCreateOrUpdateInput!]!, $ranking: Boolean!\n$add: [ID!]!, $adding:
+      Boolean!\n) {\naddAssigneesToAssignable(input: { assignableId: $id, assigneeIds:
+      $assignees }) @include(if: $assigning) {\nassignable { assignees(first: 10)
+      { nodes { login } } }\n}\nupdateIssueIssueType(input: { issueId: $id, issueTypeId:
       $type }) @include(if: $typing) { issue { issueType { name } } }\nsetIssueFieldValue(input:
       { issueId: $id, issueFields: $fields }) @include(if: $ranking) { clientMutationId
       }\naddLabelsToLabelable(input: { labelableId: $id, labelIds: $add }) @include(if:
@@ -565,19 +563,20 @@ interactions:
       5) { nodes { user { login } } }\n}\nfragment Facts on Issue {\nid\nnumber\nrepository
       { id }\ntitle\nbody\nauthor { ...Who }\ncreatedAt\nupdatedAt\nclosedAt\nstate\nstateReason\nduplicateOf
       { number repository { id } }\nissueType { name }\nlabels(first: 100) { nodes
-      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nafter:
-      $eventsAfter\nitemTypes: [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT,
-      UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT, REOPENED_EVENT, RENAMED_TITLE_EVENT,
-      MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT, MARKED_AS_DUPLICATE_EVENT,
-      UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT, ISSUE_TYPE_CHANGED_EVENT,
-      ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT, SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT,
-      BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT, ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n)
-      {\npageInfo { hasNextPage endCursor }\nnodes {\n...Link\n... on UnlabeledEvent
-      { createdAt actor { ...Who } label { name } }\n... on AssignedEvent { createdAt
-      actor { ...Who } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor
-      { ...Who } assignee { ...Who } }\n... on IssueComment { id createdAt author
-      { ...Who } authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent
-      { duplicate { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
+      { name } }\n}\nfragment Events on Issue {\ntimelineItems(\nfirst: 100\nitemTypes:
+      [\nLABELED_EVENT, UNLABELED_EVENT, ASSIGNED_EVENT, UNASSIGNED_EVENT, ISSUE_COMMENT\nCLOSED_EVENT,
+      REOPENED_EVENT, RENAMED_TITLE_EVENT, MILESTONED_EVENT, CONNECTED_EVENT\nCROSS_REFERENCED_EVENT,
+      MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT\nISSUE_TYPE_ADDED_EVENT,
+      ISSUE_TYPE_CHANGED_EVENT, ISSUE_TYPE_REMOVED_EVENT\nPARENT_ISSUE_ADDED_EVENT,
+      SUB_ISSUE_ADDED_EVENT\nBLOCKED_BY_ADDED_EVENT, BLOCKING_ADDED_EVENT\nISSUE_FIELD_ADDED_EVENT,
+      ISSUE_FIELD_CHANGED_EVENT, ISSUE_FIELD_REMOVED_EVENT\n]\n) {\npageInfo { hasNextPage
+      endCursor }\nnodes { ...Event }\n}\n}\nfragment Who on Actor {\n__typename\nlogin\n}\nfragment
+      Event on IssueTimelineItems {\n...Link\n... on UnlabeledEvent { createdAt actor
+      { ...Who } label { name } }\n... on AssignedEvent { createdAt actor { ...Who
+      } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
+      assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
+      authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
+      { ... on Issue { number title repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who
       } }\n... on CrossReferencedEvent { createdAt actor { ...Who } willCloseTarget
       }\n... on IssueTypeRemovedEvent { createdAt actor { ...Who } issueType { name
@@ -588,19 +587,18 @@ interactions:
       on IssueFieldSingleSelect { name } } }\n... on IssueFieldChangedEvent { createdAt
       actor { ...Who } value: newValue issueField { ... on IssueFieldSingleSelect
       { name } } }\n... on IssueFieldRemovedEvent { createdAt actor { ...Who } issueField
-      { ... on IssueFieldSingleSelect { name } } }\n}\n}\n}\nfragment Who on Actor
-      {\n__typename\nlogin\n}\nfragment Link on IssueTimelineItems {\n__typename\n...
-      on LabeledEvent { createdAt actor { ...Who } label { name } }\n... on ClosedEvent
-      { createdAt actor { ...Who } closer { __typename } }\n... on ReopenedEvent {
-      createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt actor { ...Who
-      } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who } }\n... on
-      IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name } }\n... on
-      IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name } }\n...
-      on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical { ... on
-      Issue { number repository { id } } }\n}\n}", "variables": {"id": "I_2", "assignees":
-      ["U_ada"], "assigning": true, "remove": [], "removing": false, "type": null,
-      "typing": false, "fields": [], "ranking": false, "add": ["LA_6"], "adding":
-      true}}'
+      { ... on IssueFieldSingleSelect { name } } }\n}\nfragment Link on IssueTimelineItems
+      {\n__typename\n... on LabeledEvent { createdAt actor { ...Who } label { name
+      } }\n... on ClosedEvent { createdAt actor { ...Who } closer { __typename } }\n...
+      on ReopenedEvent { createdAt actor { ...Who } }\n... on ConnectedEvent { createdAt
+      actor { ...Who } }\n... on UnmarkedAsDuplicateEvent { createdAt actor { ...Who
+      } }\n... on IssueTypeAddedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on IssueTypeChangedEvent { createdAt actor { ...Who } issueType { name
+      } }\n... on MarkedAsDuplicateEvent {\ncreatedAt\nactor { ...Who }\ncanonical
+      { ... on Issue { number repository { id } } }\n}\n}", "variables": {"id": "I_2",
+      "assignees": ["U_ada"], "assigning": true, "remove": [], "removing": false,
+      "type": null, "typing": false, "fields": [], "ranking": false, "add": ["LA_6"],
+      "adding": true}}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/graphql

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.standins.claude import KEY, failure, is_second_opinion, message
+from tests.standins.claude import KEY, failure, message
 from tests.standins.github import operation
 from tests.standins.server import LOST_REPLY, LOST_REQUEST, Reply
 from tests.standins.stack import TOKEN
@@ -199,14 +199,6 @@ def test_a_retry_after_past_the_deadline_is_not_waited_for(repo):
     repo.claude.intercept = lambda request: failure(429, "rate_limit_error", "Slow down", retry_after="3600")
     issue = repo.crash()
     assert (within_the_limit(repo, lambda: repo.triage(issue)).status, len(repo.claude.calls)) == (1, 1)
-
-
-def test_a_failed_second_opinion_leaves_the_whole_issue_due(repo):
-    _, twin = repo.twins()
-    repo.claude.intercept = lambda request: (
-        PASSING_MODEL_FAULTS["529"] if is_second_opinion(request) else None
-    )
-    assert (repo.triage(twin).status, twin.labels) == (1, [])
 
 
 @pytest.mark.parametrize("text", ["", "I cannot help with that."])

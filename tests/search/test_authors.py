@@ -12,8 +12,8 @@ NOW = datetime(2027, 1, 1, tzinfo=UTC)
 FILES = [LikelyFile("src/net/dns.py", 0.5, "")]
 
 
-def commit(author, days_ago=1, changed=2):
-    return Commit(f"{author}{days_ago}", NOW - timedelta(days_ago), author, changed)
+def commit(author, days_ago=1):
+    return Commit(f"{author}{days_ago}", NOW - timedelta(days_ago), author)
 
 
 def test_the_first_files_their_likeliest_folders_and_the_root_are_wanted():
@@ -47,7 +47,7 @@ def test_work_from_over_half_a_year_ago_ranks_but_is_not_recent():
 
 @pytest.mark.parametrize(
     "ignored",
-    [commit("ada", -1), commit("renovate[bot]"), commit(""), commit("ada", changed=51), commit("ada", 366)],
+    [commit("ada", -1), commit("renovate[bot]"), commit(""), commit("ada", 366)],
 )
 def test_some_commits_say_nothing(ignored):
     history = {path: [ignored, commit("bo")] for path in history_wanted(FILES)}
@@ -55,7 +55,7 @@ def test_some_commits_say_nothing(ignored):
 
 
 paths = st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map("/".join)
-commits = st.builds(commit, st.sampled_from(["ada", "bo", "cy"]), st.integers(-9, 400), st.integers(0, 60))
+commits = st.builds(commit, st.sampled_from(["ada", "bo", "cy"]), st.integers(-9, 400))
 
 
 @given(st.lists(st.builds(LikelyFile, paths, st.floats(0, 1), st.just(""))), st.data())

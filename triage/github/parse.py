@@ -197,6 +197,7 @@ def full_issue(node: Json) -> FullIssue:
         assignees=tuple(map(_login, nodes(node["assignees"]))),
         locked=node["locked"],
         native_priority=next(priorities, None),
+        updated_at=time(node["updatedAt"]),
         edited_at=time(node["lastEditedAt"]),
         revisions=_revisions(node),
         reactors=tuple(_login(reaction["user"]) for reaction in nodes(node["reactions"])),
@@ -232,7 +233,7 @@ def summary(node: Json) -> IssueSummary:
 
 def commit(node: Json) -> Commit:
     login = _login((node["author"] or {}).get("user"))
-    return Commit(node["oid"], datetime.fromisoformat(node["committedDate"]), login, changed=0)
+    return Commit(node["oid"], datetime.fromisoformat(node["committedDate"]), login)
 
 
 def files_in(tree: Json | None) -> dict[str, str]:

@@ -59,9 +59,3 @@ class Commit:
     id: str
     at: datetime
     author: str  # a login
-    changed: int  # how many files
-
-    @property
-    def is_sweeping(self) -> bool:
-        """Whether it changes so many files that it shows no knowledge of any one."""
-        return self.changed > 50

@@ -80,6 +80,7 @@ class FullIssue(ListedIssue):
     assignees: tuple[str, ...] = ()
     locked: bool = False
     native_priority: str | None = None
+    updated_at: datetime | None = None
     edited_at: datetime | None = None
     revisions: tuple[Revision, ...] = ()  # the latest versions of the body, oldest first
     reactors: tuple[str, ...] = ()

@@ -194,7 +194,7 @@ class Authorship:
             "untyped": config.native_types,
             "prioritised": config.native_priority,
             # Lists of issues show no comments, so there a close is known only by lying beside the mark.
-            "closed": self._listing.close_reason == "duplicate",
+            "closed": self._listing.close_reason == "duplicate" or not isinstance(self._listing, FullIssue),
             "marked_duplicate": True,
         }
         return event.kind if is_written.get(event.kind) else None

@@ -58,6 +58,8 @@ def pause_before_writing(history: History, now: datetime) -> float:
         is_anothers = event.actor in history.accounts and history.actor(event) is not Actor.THE_ACTION
         if is_anothers and history.slot(event):
             times.append(event.at)
+    if history.snapshot.updated_at and None in history.typed_by | history.prioritised_by:
+        times.append(history.snapshot.updated_at)  # the event that says who set it may be yet to show
     if not times:
         return 0
     return max(0, (min(max(times), now) + STAMP_LAG + _SECOND - now).total_seconds())

@@ -18,13 +18,13 @@ def newest_issues(transport: Transport, most: int) -> tuple[list[FullIssue], boo
     """
     issues: list[FullIssue] = []
     after = None
-    for _ in range(0, most, PAGE_SIZE):
-        page = transport.query("Recent", first=min(most, PAGE_SIZE), after=after)["repository"]["page"]
+    while len(issues) < most:
+        page = transport.query("Recent", first=PAGE_SIZE, after=after)["repository"]["page"]
         issues += [parse.full_issue(node | _FIELDS_NOT_READ) for node in parse.nodes(page)]
         after = parse.next_cursor(page)
         if not after:
-            return issues, True
-    return issues, False
+            return issues[:most], len(issues) <= most
+    return issues[:most], False
 
 
 def with_archived_labels(transport: Transport, project: Project) -> Project:

@@ -38,8 +38,7 @@ def recent_authors(files: Sequence[LikelyFile], history: CommitsByPath, now: dat
         for commit in _by_people(history.get(path, ()), now, _OLDEST):
             age = now - commit.at
             absence[commit.author] = min(age, absence.get(commit.author, age))
-            if not commit.is_sweeping:
-                work[commit.author] += 0.5 ** (age / _WORK_HALF_LIFE)
+            work[commit.author] += 0.5 ** (age / _WORK_HALF_LIFE)
         # A busy path says no more than a quiet one, but one old commit says little.
         all_work = sum(work.values()) + 1
         for login, amount in work.items():
@@ -57,7 +56,6 @@ def worked_on(files: Sequence[LikelyFile], history: CommitsByPath, now: datetime
         for path in history_wanted(files)
         if path != WHOLE_REPOSITORY
         for commit in _by_people(history.get(path, ()), now, _RECENT)
-        if not commit.is_sweeping
     }
 
 
