@@ -105,7 +105,7 @@ def test_a_duplicate_is_closed_natively_after_a_second_opinion(repo):
     assert "#1" in comment and "`/reopen`" in comment and "stand-in" not in comment
     assert [call.json["model"] for call in repo.claude.calls] == ["claude-sonnet-5-6", "claude-opus-5-6"]
     assert [name for name in repo.operations if name in ("Classify", "Comment", "Close")] == [
-        *("Classify", "Comment", "Close", "Classify")
+        *("Comment", "Close", "Classify")
     ]
     assert (step.outputs["duplicate-of"], step.outputs["closed"]) == ("1", "1")
 

@@ -104,9 +104,8 @@ def test_writes_stay_within_the_list(tmp_path, title, body, other, verdict, opin
             "auto-triaged",
             "windows",
         }
-        assert (
-            len(set(issue.labels) & set(TYPES)) == len(set(issue.labels) & set(PRIORITIES)) == 1 - step.status
-        )
+        counts = [len(set(issue.labels) & set(family)) for family in (TYPES, PRIORITIES)]
+        assert counts == [len(step.records)] * 2
         assert set(issue.assignees) <= {"ada", "bo", "cy"} and issue.duplicate_of in (None, original.number)
         wordings = [text.replace("{original}", "#1") for text in Comments().model_dump().values()]
         wordings += ["Say more.", Comments().related.replace("{issues}", "#1"), ""]
@@ -205,7 +204,7 @@ def test_a_title_adds_no_search_qualifier(repo):
     repo.triage(repo.world.open('repo:other/secret "is:pr" NOT label:x OR author:me ' + "verylongword" * 17))
     (search,) = (request for request in repo.github.requests if operation(request) == "Search")
     assert re.fullmatch(
-        r'repo:acme/widgets is:issue \("\w+"( OR "\w+"){5}\)', search.json["variables"]["query"]
+        r'repo:acme/widgets is:issue \("\w+"( OR "\w+"){5}\)', search.json["variables"]["grouped"]
     )
     assert re.fullmatch(r"repo:acme/widgets is:issue [a-z ]+", search.json["variables"]["sentence"])
 

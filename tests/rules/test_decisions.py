@@ -202,7 +202,7 @@ def test_owner(story, load, recent, assignee):
     [
         (f"{US} +docs", 1, 5),
         (f"{US} +docs", 9, 0),
-        (f"{US} +docs", -99, 6),
+        (f"{US} +docs", -99, 11),
         (f"{US} +area/core", 1, 0),
         ("reporter says Hello", 2, 4),
         ("ada +docs", 0, 0),

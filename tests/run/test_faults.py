@@ -152,7 +152,7 @@ def test_a_missing_permission_stops_the_run_and_is_named(repo, missing, labels_e
         repo.installed(), repo.world.create_label("bug"), repo.world.create_label("p2")
     repo.act_as("GITHUB_TOKEN", **missing)
     (error,) = repo.sweep().errors
-    assert "`issues: write`" in error and len(repo.github.writes) <= 1
+    assert "`issues: write`" in error and len(repo.github.writes) <= 2
 
 
 def test_without_pull_requests_it_warns_and_goes_on(repo):

@@ -12,7 +12,7 @@ from tests.standins.server import LOST_REPLY, LOST_REQUEST
 
 
 def busy_sweep(repo):
-    """A close, a pointer, a form's guess, an ignored assignee, a team, an appeal, a reply, an answer with a
+    """A close, a pointer, a form's guess, a team, an appeal, a reply, an answer with a
     second look, and an objection: every kind of write."""
     repo.configure(WAITING_REPLY)
     _, appealed = repo.twins(hours=5)
@@ -28,7 +28,6 @@ def busy_sweep(repo):
     repo.world.open("Vaguer", hours=1)
     repo.world.comment(appealed, "/reopen", by=appealed.author)
     repo.world.files[".github/ISSUE_TEMPLATE/bug.yml"] = "labels: [bug]"
-    repo.world.silently_ignored |= {"bo", "cy"}
     repo.crash(hours=4), repo.crash(hours=3, author="ada"), repo.hang()
     repo.world.open("How do buckets work?", "See src/cloud/bucket.py", labels=["bug"], minutes=6)
     repo.claude.verdicts[CRASH] = {"duplicate_of": 1}
@@ -94,14 +93,14 @@ def test_an_announced_close_is_dropped_if_the_reporter_objects_first(repo):
     assert (twin.is_open, twin.assignees, len(twin.comments)) == (True, ["ada"], 2)
 
 
-def test_the_next_run_keeps_what_was_written_even_if_the_model_changes_its_mind(repo):
+def test_the_next_run_keeps_what_was_written_if_the_model_is_now_unsure(repo):
     issue = repo.crash()
     repo.installed()
     repo.fail_github("Classify", LOST_REPLY)
     repo.triage(issue)
     repo.claude.verdicts[CRASH] = {"type": "docs", "priority": "p3", "confidence": 0.2}
     repo.sweep()
-    assert issue.labels == ["bug", "p2", "auto-triaged"]
+    assert issue.labels == ["bug", "p2", "low-confidence", "auto-triaged"]
 
 
 def test_a_guess_that_was_half_replaced_is_removed_by_the_next_run(repo):

@@ -16,13 +16,13 @@ RATE_LIMIT = Reply(403, {"message": "You have exceeded a secondary rate limit."}
 RAISED = {"bug", "p0", "auto-triaged"}
 
 
-def break_mutation(monkeypatch, name, times=1):
+def break_mutation(monkeypatch, name, times=1, fault=("INTERNAL", "Something went wrong.")):
     """The first calls of one mutation in a Classify request fail, and the rest of their request runs."""
     real, left = getattr(Mutations, name), iter(range(times))
 
     def fail(self, info, input):
         if info.operation.name.value == "Classify" and next(left, None) is not None:
-            raise error("INTERNAL", "Something went wrong while executing your query.")
+            raise error(*fault)
         return real(self, info, input)
 
     monkeypatch.setattr(Mutations, name, fail)
@@ -118,18 +118,19 @@ def test_a_tokens_owner_who_ticks_the_labels_by_hand_is_not_overruled(repo, by, 
     if by:
         repo.claude.verdicts[VAGUE] = P0
         issue = repo.world.open(VAGUE, "Help")
-        repo.world.label(issue, "question", "p3", "auto-triaged", by=by)
+        repo.world.label(issue, "question", "p3", "auto-triaged", "needs-triage", by=by)
     else:
         issue = vague_issue(repo, type="question")
     repo.says(issue, DETAILS)
-    assert set(issue.labels) == labels | {"auto-triaged"}
+    assert set(issue.labels) - {"needs-triage"} == labels | {"auto-triaged"}
 
 
 @pytest.mark.parametrize("identity", IDENTITIES)
 def test_a_mark_that_a_person_removes_stays_off(repo, identity):
     repo.act_as(identity)
     repo.triage(issue := repo.crash())
-    repo.clock.advance(hours=1)
+    repo.says(issue, "+1")
+    repo.clock.advance(days=300)
     repo.world.unlabel(issue, "auto-triaged")
     repo.morning()
     assert issue.labels == ["bug", "p2"]
@@ -192,3 +193,31 @@ def test_the_audit_sees_a_correction_when_the_mark_is_the_oldest_label(repo):
     repo.world.unlabel(issue, "bug"), repo.world.label(issue, "question")
     summary = repo.run(button(command="audit")).summary
     assert "| type | bug | question |" in summary and CRASH in summary
+
+
+def test_a_part_that_the_token_may_not_write_leaves_the_issue_due(repo, monkeypatch):
+    repo.world.priorities = ["Urgent", "High", "Medium", "Low"]
+    repo.configure("native-priority: true")
+    break_mutation(monkeypatch, "setIssueFieldValue", fault=("FORBIDDEN", "Resource not accessible"))
+    assert repo.triage(issue := repo.crash()).status == 1
+    assert (repo.morning().status, issue.priority, issue.labels) == (0, "Medium", ["bug", "auto-triaged"])
+
+
+@pytest.mark.parametrize("after_a_rate_limit", [False, True])
+def test_a_triage_that_is_redone_for_new_words_keeps_its_labels_its_own(repo, after_a_rate_limit):
+    def slow_write(request):
+        if operation(request) != "Classify":
+            return None
+        if after_a_rate_limit and repo.operations.count("Classify") == 1:
+            return RATE_LIMIT
+        repo.github.intercept = lambda request: None
+        repo.world.comment(issue, MORE[0], by=issue.author)
+        return repo.clock.sleep(9)
+
+    issue, repo.github.intercept = repo.crash(), slow_write
+    repo.claude.verdicts[CRASH] = lambda shown: {"priority": "p2" if "<comment>" in shown else "p3"}
+    repo.triage(issue)
+    assert set(issue.labels) == set(DONE)
+    repo.claude.verdicts[CRASH] = {"priority": "p1"}
+    repo.says(issue, MORE[1])
+    assert set(issue.labels) == {"bug", "p1", "auto-triaged"}

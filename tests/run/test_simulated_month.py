@@ -159,7 +159,7 @@ class Month:
             if at > self.start + timedelta(days=14) and not self.backlog[0].labels:
                 self.clean_up_the_backlog()
             self.people_act()
-            self.run(schedule(), max_issues=len(arrivals) // 12)
+            self.run(schedule(), max_issues=len(arrivals) // 16)
 
 
 def story(issue):

@@ -90,7 +90,9 @@ def test_an_old_label_named_like_the_mark_does_not_open_the_backlog(repo, made_b
     repo.clock.time = now - timedelta(days=730)
     earliest = repo.world.open("The first report", days=1)
     if made_by == "apply":
-        carry_out(repo, written(repo, "Label #1 `bug`"))
+        for number in (1, 2):
+            carry_out(repo, written(repo, f"Label #{number} `bug`"))
+            repo.clock.advance(days=7), repo.world.open("A later report", days=1)
     elif made_by == "another tool":
         repo.world.create_label("auto-triaged", at=earliest.created_at - timedelta(days=1))
         repo.world.label(earliest, "auto-triaged", by=BOT)
@@ -105,7 +107,9 @@ def test_an_old_label_named_like_the_mark_does_not_open_the_backlog(repo, made_b
     assert "auto-triaged" in new.labels and "auto-triaged" in missed.labels
 
 
-@pytest.mark.parametrize(("description", "reach"), [(ROLES[MARK].description, 90), ("Synced", 30)])
+@pytest.mark.parametrize(
+    ("description", "reach"), [(f"{ROLES[MARK].description} (digest 2027-01-04T08:03Z)", 90), ("Synced", 30)]
+)
 def test_an_undated_mark_that_runs_have_used_keeps_its_start(repo, description, reach):
     """Releases 1.0 and 1.1 went by the label's age. A label-sync job may have replaced its description."""
     repo.world.create_label(MARK, description=description, at=repo.world.now() - timedelta(days=90))
@@ -118,7 +122,10 @@ def test_an_undated_mark_that_runs_have_used_keeps_its_start(repo, description, 
 
 
 @pytest.mark.parametrize("config", ["", "labels: {auto-triaged: seen}"])
-def test_renaming_the_mark_triages_nothing_again(repo, config):
+@pytest.mark.parametrize("made_by_hand", [False, True])
+def test_renaming_the_mark_triages_nothing_again(repo, config, made_by_hand):
+    if made_by_hand:
+        repo.world.create_label(MARK)
     issue = repo.crash()
     repo.sweep()
     repo.world.rename_label("auto-triaged", "robot: done")

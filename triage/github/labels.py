@@ -31,7 +31,7 @@ class LabelStore:
         description = labels.style(name).description
         if not labels.is_mark(name):
             return description
-        return stored_dates.written_into(known.description if known else description)
+        return stored_dates.written_into((known and known.description) or description)
 
     def _create(self, name: str) -> str:
         if self._refusal:

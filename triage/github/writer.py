@@ -10,7 +10,7 @@ from triage.github import parse
 from triage.github.faults import Json, WriteRefused
 from triage.github.labels import LabelStore
 from triage.github.transport import Transport
-from triage.model.errors import IssueChanged, LabelsArchived, RetryNextRun
+from triage.model.errors import IssueChanged, LabelsArchived, RetryNextRun, StopRun
 from triage.model.repository import Repository
 from triage.model.timeline import FullIssue, RereadIssue
 from triage.rules.races import Withdrawal
@@ -67,11 +67,11 @@ class GitHubWriter:
         for request in in_requests(writes):
             try:
                 result = self._send_request(request, reread)
-            except RetryNextRun as fault:
+            except (RetryNextRun, StopRun) as fault:
                 mark = totals_of(request).mark
                 # A request has no rollback. One that met a rate limit, or an archived label, added no mark.
                 if mark and not mark.is_last_try and not isinstance(fault, IssueChanged):
-                    with suppress(RetryNextRun):
+                    with suppress(RetryNextRun, StopRun):
                         self.unmark(mark, reread)
                 raise
             yield result

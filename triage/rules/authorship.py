@@ -20,6 +20,7 @@ AT_CREATION = timedelta(seconds=60)  # a form's labels are stamped a moment afte
 # GitHub stamps the events of one request up to this far apart, and lists them in any order.
 STAMP_LAG = timedelta(seconds=5)
 NEXT_REQUEST = timedelta(minutes=2)  # a run's next request follows within this, also after a rate limit
+_NEXT_SWEEP = timedelta(days=7)
 _OPEN_TO_ALL = ("commented", "linked")  # all else takes triage access, on someone else's issue
 
 
@@ -82,7 +83,8 @@ class Authorship:
         if any(abs(removal.at - mark.at) <= NEXT_REQUEST for mark in self.all_marks):
             return True
         last_look = max((mark.at for mark in self.all_marks if mark.at < removal.at), default=removal.at)
-        return any(last_look - STAMP_LAG <= at <= removal.at for at in self.reporter_wrote_at)
+        earliest = max(last_look - STAMP_LAG, removal.at - _NEXT_SWEEP)
+        return any(earliest <= at <= removal.at for at in self.reporter_wrote_at)
 
     @property
     def reporter_wrote_at(self) -> list[datetime]:

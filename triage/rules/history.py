@@ -8,7 +8,7 @@ from triage.model.issues import Comment, IssueType, Priority
 from triage.model.logins import is_app
 from triage.model.timeline import EventKind, FullIssue, TimelineEvent
 from triage.model.verdicts import Comparison, IssueText
-from triage.project.labels import LOW_CONFIDENCE, NEEDS_TRIAGE
+from triage.project.labels import LOW_CONFIDENCE
 from triage.project.project import Project
 from triage.rules.authorship import NEXT_REQUEST, PEOPLE, STAMP_LAG, Actor, Authorship
 from triage.rules.comments import BotComment
@@ -72,7 +72,7 @@ class History(Authorship):
         first = self.marks[0]
         roles = {self.project.labels.role(event.subject) for event in self._sent_with(first)}
         has_commented = any(comment.at <= first.at for comment in self.bot_comments)
-        return has_commented or bool(roles & {LOW_CONFIDENCE, NEEDS_TRIAGE})
+        return has_commented or LOW_CONFIDENCE in roles
 
     @cached_property
     def type_labels(self) -> list[str]:

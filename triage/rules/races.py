@@ -60,9 +60,11 @@ def pause_before_writing(history: History, now: datetime) -> float:
             times.append(event.at)
     if history.snapshot.updated_at and None in history.typed_by | history.prioritised_by:
         times.append(history.snapshot.updated_at)  # the event that says who set it may be yet to show
+    if history.is_interrupted:
+        times.append(history.all_marks[-1].at + STAMP_LAG)  # or two requests' events would mix
     if not times:
         return 0
-    return max(0, (min(max(times), now) + STAMP_LAG + _SECOND - now).total_seconds())
+    return max(0, (min(max(times), now + STAMP_LAG) + STAMP_LAG + _SECOND - now).total_seconds())
 
 
 def is_overtaken(before: History, after: History, written: WriteTotals) -> bool:

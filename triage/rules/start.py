@@ -26,7 +26,7 @@ def start_by_traces(project: Project, recent: Sequence[Authorship], now: datetim
     """Returns the start by the labels that the action made and its marks on recent issues, if it has run.
 
     A trace alone proves no run: `apply` leaves the same, and another tool may use a label of the same name.
-    So one from more than 30 days ago counts only if an issue that was opened later has been triaged.
+    So the start is at most 30 days ago, unless the date of a digest shows that runs made the label.
     """
     descriptions = {role.description for role in ROLES.values()}
     made, named = [], []
@@ -40,8 +40,7 @@ def start_by_traces(project: Project, recent: Sequence[Authorship], now: datetim
     if first is None:
         return None
     newest = max((each.issue.created_at for each in triaged), default=first)
-    has_run = project.stored_dates.digest or newest > first
-    if first > now - REACH or (made and has_run):
+    if first > now - REACH or (made and project.stored_dates.digest):
         return first - DAY
     if newest > now - REACH or not project.mark_label:
         return now - REACH

@@ -40,8 +40,7 @@ class IssueWriter:
         for attempt in range(1, ATTEMPTS + 1):
             try:
                 after = self._write(reading.facts.history, reading.reread, written)
-                if attempt == 1:
-                    self._stay_due_if_added_to(after, reading.reread, written)
+                self._stay_due_if_added_to(after, reading.reread, written)
                 break
             except IssueChanged as fault:
                 if attempt == ATTEMPTS:
