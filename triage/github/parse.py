@@ -16,6 +16,7 @@ from triage.model.timeline import (
     TimelineEvent,
 )
 from triage.text.cleaning import GAP
+from triage.text.masking import masked
 
 WHOLE_COMMENTS = 70_000  # characters in one issue's comments; GitHub allows 65,536 in each
 CUT_COMMENT = 1000  # characters; enough for the action's markers
@@ -97,11 +98,11 @@ def _with_long_comments_cut(timeline: list[Json]) -> list[Json]:
     """Keeps comments whole, the newest first, while they fit in `WHOLE_COMMENTS`. Others keep their start."""
     room, kept = WHOLE_COMMENTS, []
     for node in reversed(timeline):
-        body = node.get("body") or ""
+        body = masked(node.get("body") or "")  # before the cut, which could halve a token
         if len(body) > max(room, CUT_COMMENT):
             kept.append(node | {"body": f"{body[:CUT_COMMENT]}\n{GAP}"})
         else:
-            kept.append(node)
+            kept.append(node | {"body": body})
             room -= len(body)
     return kept[::-1]
 
@@ -111,7 +112,7 @@ def _subject(event: Json, issue: Json) -> str:
     duplicate = event.get("duplicate") or {}
     # Never a title from another repository, which may be private.
     if duplicate.get("repository") == issue["repository"] and duplicate["number"] != issue["number"]:
-        return str(duplicate["title"])
+        return masked(duplicate["title"])
     named = event.get("label") or event.get("issueType") or {}
     return named.get("name") or event.get("body") or event.get("value") or _login(event.get("assignee"))
 
@@ -119,14 +120,14 @@ def _subject(event: Json, issue: Json) -> str:
 def _revisions(node: Json) -> tuple[Revision, ...]:
     """Returns the versions of an issue's body, oldest first."""
     found = [
-        Revision(datetime.fromisoformat(edit["editedAt"]), _login(edit["editor"]), edit["diff"] or "")
+        Revision(datetime.fromisoformat(edit["editedAt"]), _login(edit["editor"]), masked(edit["diff"] or ""))
         for edit in reversed(nodes(node.get("userContentEdits")))  # GitHub lists the newest first
     ]
     if len(found) < 2 and (edited_at := time(node["lastEditedAt"])):
         # It was edited, but GitHub does not show from what. So the whole body counts as new.
         author = _login(node["author"])
         empty = Revision(datetime.fromisoformat(node["createdAt"]), author, body="")
-        return empty, Revision(edited_at, author, node["body"])
+        return empty, Revision(edited_at, author, masked(node["body"]))
     return tuple(sorted(found, key=lambda revision: revision.at))
 
 
@@ -162,8 +163,8 @@ def _listed_fields(node: Json) -> Json:
     return {
         "issue": Issue(
             number=node["number"],
-            title=node["title"],
-            body=node["body"] or "",
+            title=masked(node["title"]),
+            body=masked(node["body"] or ""),
             created_at=datetime.fromisoformat(node["createdAt"]),
             author=_login(node["author"]),
         ),
@@ -248,7 +249,7 @@ def comments(connection: Json) -> tuple[Comment, ...]:
         Comment(
             author=_login(node["author"]),
             created_at=datetime.fromisoformat(node["createdAt"]),
-            body=node["body"],
+            body=masked(node["body"]),
             by_maintainer=is_insider(node["authorAssociation"]),
         )
         for node in nodes(connection)

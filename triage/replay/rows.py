@@ -10,6 +10,7 @@ from triage.model.errors import FixInput
 from triage.model.issues import Comment, Issue
 from triage.model.logins import is_insider, looks_automated
 from triage.model.user_files import lowered
+from triage.text.masking import masked
 
 MAX_BODY = 262_144  # four times GitHub's own limit
 
@@ -34,6 +35,7 @@ def _in_utc(time: datetime) -> datetime:
 Name = Annotated[str, BeforeValidator(_name)]
 Time = Annotated[datetime, BeforeValidator(_name), AfterValidator(_in_utc)]
 Number = Annotated[int, Field(gt=0, lt=2**31)]
+_Text = Annotated[str, Field(max_length=MAX_BODY), AfterValidator(masked)]
 _State = Annotated[Literal["open", "closed"] | None, BeforeValidator(lambda text: str(text).strip().lower())]
 
 
@@ -41,9 +43,9 @@ class IssueRow(BaseModel):
     """The checked fields of one issue."""
 
     number: Number
-    title: Annotated[str, Field(max_length=MAX_BODY)]
+    title: _Text
     created_at: Time
-    body: Annotated[str, Field(max_length=MAX_BODY)] = ""
+    body: _Text = ""
     author: Name = ""
     updated_at: Time | None = None
     closed_at: Time | None = None
@@ -76,7 +78,7 @@ class _CommentRow(BaseModel, defer_build=True):
     """The checked fields of one comment."""
 
     created_at: Time
-    body: Annotated[str, Field(max_length=MAX_BODY)] = ""
+    body: _Text = ""
     author: Name = ""
 
 
@@ -125,7 +127,8 @@ def _checked(model: type[_Row], given: Fields, where: str, needs: str) -> _Row:
         if first["type"] == "missing":
             raise FixInput(f"{where}: `{name}` is missing. {needs}") from None
         hint = "Write it as 2027-01-31T09:00:00Z" if name.endswith("_at") else first["msg"]
-        raise FixInput(f"{where}: `{name}` cannot be {first['input']!r:.60}. {hint}.") from None
+        shown = masked(repr(first["input"]))
+        raise FixInput(f"{where}: `{name}` cannot be {shown:.60}. {hint}.") from None
 
 
 def issue_row(given: Fields, where: str) -> IssueRow:

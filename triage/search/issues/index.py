@@ -22,7 +22,7 @@ from triage.search.issues.templates import Templates, cleaned, form_key, templat
 from triage.search.terms import terms
 from triage.text.cleaning import visible
 
-FORMAT = 5  # raise it when the layout, the cleaning or the terms change
+FORMAT = 6  # raise it when the layout, the cleaning or the terms change
 
 # A posting is one integer: the issue's slot, a bit for "in the title", and the count in the body.
 SLOT_SHIFT, IN_TITLE, MAX_COUNT = 4, 8, 7
