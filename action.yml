@@ -12,6 +12,8 @@ inputs:
     description: Anthropic API key.
   slack-webhook-url:
     description: Slack incoming webhook. Without it, nothing is posted.
+  slack-team-webhooks:
+    description: "A line for each team with a channel of its own, such as `my-org/my-team: URL`."
   provider:
     description: anthropic, bedrock, vertex, foundry, or local (no key, and only previews).
     default: anthropic
@@ -38,6 +40,9 @@ inputs:
   max-issues:
     description: The most issues that one sweep takes.
     default: "100"
+  max-issues-a-day:
+    description: The most times that the model reads an issue in 24 hours, over all runs. The rest wait.
+    default: "500"
   time-limit:
     description: Minutes after which the run takes no new issue. Keep it under the job's timeout.
     default: "8"

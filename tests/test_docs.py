@@ -39,7 +39,7 @@ def test_config_keys_record_fields_and_variables_are_documented():
     assert set(names(table("command-line.md", "Records"))) == {field.name for field in fields(Record)} - {
         "writes",
         "evidence",
-        "created_at",
+        "history",
     }
     variables = {name for group in ENVIRONMENT.values() for name in group if not name.startswith("ACTIONS_")}
     assert variables <= set(re.findall(r"\w+", str(table("command-line.md", "Environment"))))

@@ -220,7 +220,7 @@ def test_the_stored_digest_time_says_where_the_next_digest_begins(repo, without,
 def test_the_stored_seconds_keep_the_last_digests_news_from_being_told_again(repo, without, told_again):
     restore(repo, "digest-time", without)
     assert repo.morning().status == 0
-    assert any("Reopened on appeal" in text_of(message) for message in repo.slack.messages) == told_again
+    assert any("reopened on appeal" in text_of(message) for message in repo.slack.messages) == told_again
 
 
 # The markers in comments
@@ -280,10 +280,10 @@ def test_after_a_second_look_the_issue_is_not_triaged_again(repo):
     assert len(repo.claude.calls) == 1
 
 
-def test_after_a_second_look_one_look_is_left(repo):
+def test_the_second_look_counts_towards_the_limit(repo):
     issue = restore(repo, "second-look")[1]
-    assert repo.says(issue, MORE[0]).records[0]["look"] == 3
-    assert (repo.says(issue, MORE[1]).records, repo.claude.calls) == ([], [])
+    steps = [repo.says(issue, MORE[0]) for _ in range(5)]
+    assert [record["look"] for step in steps for record in step.records] == [3, 4, 5, 6]
 
 
 @pytest.mark.parametrize(("set_again_by_hand", "labels"), [(False, {"docs", "p1"}), (True, {"bug", "p2"})])
@@ -343,7 +343,7 @@ def test_an_issue_that_1_0_closed_is_finished_audited_and_open_to_appeal(repo):
     assert all(f"| {kind} | 1 | 0 |" in summary for kind in ("priority", "close"))
     repo.world.comment(issue, "/reopen", by=issue.author)
     repo.run(commented(issue))
-    assert (issue.is_open, issue.labels) == (True, ["bug", "p2", "auto-triaged", "needs-triage"])
+    assert (issue.is_open, issue.labels) == (True, ["bug", "p2", "needs-triage", "auto-triaged"])
 
 
 @pytest.mark.parametrize("kind", ["duplicate", "regression", "discussed"])

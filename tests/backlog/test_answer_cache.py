@@ -118,10 +118,10 @@ def test_a_refusal_is_an_answer(repo, asked):
 def test_answers_are_kept_when_the_credit_runs_out(repo, asked):
     spent = failure(402, "billing_error", "No credit")
     repo.claude.intercept = lambda r: spent if is_second_opinion(r) and CRASH not in titles(r) else None
-    step, text = plan(repo)
+    step, text = plan(repo, duplicate_model="claude-sonnet-5-6")
     assert step.status == 1 and "spend limit" in text.partition("## Not judged")[2]
     repo.claude.intercept = lambda request: None
-    assert len(lines(plan(repo)[1])) == 5 and paid_once(asked)
+    assert len(lines(plan(repo, duplicate_model="claude-sonnet-5-6")[1])) == 5 and paid_once(asked)
 
 
 def test_an_opinion_is_kept_under_the_model_that_gave_it(repo, asked):

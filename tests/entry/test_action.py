@@ -1,6 +1,7 @@
 """The whole job, for each event."""
 
 import json
+import re
 
 import pytest
 
@@ -210,14 +211,14 @@ def test_the_digest_lists_what_needs_a_look(repo):
     repo.slack.messages.clear()
     repo.run(schedule())
     (message,) = repo.slack.messages
-    sections = {part.split("\n")[0]: part for part in (b["text"]["text"] for b in message["blocks"][2:-1])}
-    assert message["text"] == "acme/widgets: 4 issues triaged"
-    assert "bug *4*" in text_of(message)
-    assert f"|#{urgent.number}>" in sections["*:rotating_light: Open p0* (1)"]
-    assert f"|#{unsure.number}>" in sections["*Low confidence* (1)"]
-    assert f"|#{twin.number}>" in sections["*Duplicates closed* (1)"]
-    assert f"|#{waiting.number}>" in next(part for name, part in sections.items() if "Waiting" in name)
-    assert "Changed by people in the last 7 days: type 0 of 4" in text_of(message)
+    assert message["text"] == "acme/widgets: 1 needs you now, 2 waiting, 4 issues triaged"
+    assert f"|#{urgent.number}>" in repo.told["Now"]
+    assert re.findall(r"\|#(\d)>.* · (unsure|needs an owner)", repo.told["New"]) == [
+        (str(unsure.number), "unsure"),
+        (str(waiting.number), "needs an owner"),
+    ]
+    counts = rf"Triaged 4: bug 4 · p0 1, p2 3 · 1 duplicate closed: <\S+\|#{twin.number}>"
+    assert re.search(counts, text_of(message))
 
 
 def test_with_nothing_to_say_there_is_no_message(repo):
@@ -233,7 +234,6 @@ def test_with_nothing_to_say_there_is_no_message(repo):
         (("issues", "{not json"), {}, "", "payload is not JSON"),
         (("issues", "[]"), {}, "", "not a JSON object"),
         (("issues", {"action": "opened", "issue": {"number": "1"}}), {}, "", "names no issue"),
-        (("issues", {"action": "labeled", "issue": {"number": 1}}), {}, "", "`issues.labeled`"),
         (("push", {}), {}, "", "does not handle the `push` event"),
         (
             schedule(),
@@ -246,6 +246,7 @@ def test_with_nothing_to_say_there_is_no_message(repo):
         (schedule(), {"dry_run": "maybe"}, "", "expected true or false"),
         (schedule(), {"provider": "openai"}, "", "`provider` is not valid"),
         (schedule(), {"slack_webhook_url": "http://127.0.0.1:9/triggers/T/1/x"}, "", "Workflow Builder"),
+        (schedule(), {"slack_team_webhooks": "http://127.0.0.1:9/services/x"}, "", "a line for each team"),
         (button(since="last tuesday"), {}, "", "48h or 7d"),
         (button(issue="99"), {}, "", "has no issue 99"),
     ],
@@ -256,7 +257,7 @@ def test_bad_input_gets_one_clear_error_and_no_write(repo, trigger, inputs, conf
     step = repo.run(trigger, **inputs)
     assert step.status == 2
     assert step.log.splitlines() == [f"::error::{step.errors[0]}"] and advice in step.errors[0]
-    assert repo.github.writes == repo.claude.calls == repo.slack.requests == []
+    assert repo.github.writes == repo.claude.calls == []
 
 
 def test_records_hold_the_documented_fields(repo):

@@ -98,6 +98,7 @@ def test_writes_stay_within_the_list(tmp_path, title, body, other, verdict, opin
             assert write.json.get("variables", {}).get("id", "I_2") == "I_2"
         assert set(issue.labels) <= {
             *TYPES,
+            "possible-p0",
             *PRIORITIES,
             "low-confidence",
             "needs-triage",
@@ -117,8 +118,11 @@ def test_writes_stay_within_the_list(tmp_path, title, body, other, verdict, opin
             ]
             assert set(lines) <= set(wordings)
         for call in repo.claude.calls:
-            tags = [tag for tag in re.findall(r"<(/?\w+)", prompt(call)) if tag.strip("/") not in ("i", "f")]
-            first = "issue title /title comment /comment /issue similar /similar files /files"
+            tags = [
+                tag for tag in re.findall(r"<(/?[\w-]+)", prompt(call)) if tag.strip("/") not in ("i", "f")
+            ]
+            first = "issue title /title comment /comment /issue follow-up words /words /follow-up"
+            first += " similar /similar files /files"
             second = "original title /title comment /comment /original new title /title comment /comment /new"
             assert " ".join(tags) == (second if is_second_opinion(call) else first)
             assert prompt(call).count("<i ") <= 1

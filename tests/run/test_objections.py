@@ -1,10 +1,11 @@
-"""What follows a close: `/reopen` reopens the issue, and any other objection goes to a maintainer."""
+"""What follows a close: the reporter's objection reopens the issue, and another's goes to a maintainer."""
 
 import pytest
 
 from tests.harness import CRASH, IDENTITIES, P0
 from tests.run.scenarios import DETAILS, closed_twin
 from tests.standins.runner import button, commented, schedule
+from tests.standins.slack import text_of
 
 each_identity = pytest.mark.parametrize("identity", IDENTITIES)
 
@@ -28,7 +29,7 @@ def test_the_reporter_can_appeal_for_good(repo, identity, words):
         ("stranger", "/reopen", False),
         ("bo", "/reopen", True),
         ("reporter", "> reply with `/reopen` and it will be reopened\n\nThanks, that is it.", False),
-        ("reporter", "/reopened-by-mistake", False),
+        ("reporter", "Thanks. See /reopened-by-mistake", False),
     ],
 )
 def test_only_the_reporter_or_a_maintainer_can_appeal(repo, who, words, reopened):
@@ -89,8 +90,9 @@ def test_an_enterprise_server_that_reads_our_close_as_not_planned_still_reopens(
     ("by", "said", "reopened", "flagged"),
     [
         ("reporter", "Not the same, please /reopen", True, True),
-        ("reporter", "this is not a duplicate", False, True),
-        ("reporter", "```\n/reopen\n```", False, True),
+        ("reporter", "Mine is about spaces, not tabs", True, True),
+        ("reporter", "Thanks!", False, False),
+        ("passer-by", "Thanks, following the other one.", False, False),
         ("passer-by", "/reopen", False, True),
         ("ada", "Yes, the same.", False, False),
         ("welcome[bot]", "Thanks!", False, False),
@@ -101,8 +103,8 @@ def test_a_comment_on_our_close_reopens_it_or_is_put_before_a_maintainer(repo, b
     repo.says(twin, said, by)
     assert (twin.is_open, "needs-triage" in twin.labels, len(twin.comments)) == (reopened, flagged, 2)
     repo.morning()
-    told = repo.told if repo.slack.messages else {}
-    assert ("Objections to a close" in told, "Reopened on appeal" in told) == (
+    told = "".join(map(text_of, repo.slack.messages))
+    assert ("objects to its close" in told, "reopened on appeal" in told) == (
         flagged and not reopened,
         reopened,
     )
@@ -116,12 +118,28 @@ def test_an_appeal_with_p0_details_alerts_at_once(repo, original_priority):
     repo.world.label(original, original_priority)
     repo.claude.verdicts[CRASH] = P0
     repo.says(twin, f"/reopen\n\n{DETAILS}")
-    assert ({"p0", "needs-triage"} <= set(twin.labels), CRASH in repo.told["Open p0"]) == (True, True)
+    assert ({"p0", "needs-triage"} <= set(twin.labels), CRASH in repo.told["Now"]) == (True, True)
     assert (repo.sweep().status, repo.claude.calls) == (0, [])
 
 
 def test_an_objection_reaches_slack_under_a_personal_token(repo):
     repo.act_as("personal")
     twin = closed_twin(repo)
-    repo.says(twin, "this is not a duplicate"), repo.morning()
-    assert "Objections to a close" in repo.told
+    repo.says(twin, "this is not a duplicate", by="passer-by"), repo.morning()
+    assert "objects to its close" in repo.told["New"]
+
+
+def test_with_second_looks_off_any_comment_on_our_close_goes_to_a_maintainer(repo):
+    repo.configure("second-look: false")
+    twin = closed_twin(repo)
+    repo.says(twin, "Mine is about spaces, not tabs")
+    assert (twin.is_open, "needs-triage" in twin.labels, repo.claude.calls) == (False, True, [])
+
+
+def test_an_appeal_that_the_model_missed_gets_its_owner_from_the_next_run(repo):
+    twin = closed_twin(repo)
+    repo.clock.advance(hours=1)
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    repo.run(commented(twin), anthropic_api_key="sk-ant-revoked")
+    repo.morning()
+    assert twin.assignees == ["ada"] and "reopened on appeal" in repo.told["New"]

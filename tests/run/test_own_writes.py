@@ -108,7 +108,7 @@ def test_a_write_that_always_fails_is_not_tried_for_ever(repo, monkeypatch):
     repo.form("labels: [question]")
     issue = repo.crash(labels=["question"])
     break_mutation(monkeypatch, "removeLabelsFromLabelable", times=99)
-    assert [repo.morning(since="9d").status for _ in range(6)] == [1, 1, 1, 1, 1, 0]
+    assert [repo.morning(since="12d").status for _ in range(9)] == [1] * 8 + [0]
     assert "auto-triaged" in issue.labels
 
 
@@ -122,7 +122,7 @@ def test_a_tokens_owner_who_ticks_the_labels_by_hand_is_not_overruled(repo, by, 
     else:
         issue = vague_issue(repo, type="question")
     repo.says(issue, DETAILS)
-    assert set(issue.labels) - {"needs-triage"} == labels | {"auto-triaged"}
+    assert set(issue.labels) - {"needs-triage", "possible-p0"} == labels | {"auto-triaged"}
 
 
 @pytest.mark.parametrize("identity", IDENTITIES)
@@ -183,7 +183,7 @@ def test_apply_uses_up_no_second_look(repo):
         repo.world.create_label(label), repo.clock.advance(minutes=5)
         carry_out(repo, written(repo, f"Label #1 `{label}`"))
     assert issue.labels == [*DONE, "cli", "lexer"]
-    assert [len(repo.says(issue, said).records) for said in MORE] == [1, 1, 0]
+    assert [len(repo.says(issue, said).records) for said in MORE * 2] == [1] * 5 + [0]
 
 
 def test_the_audit_sees_a_correction_when_the_mark_is_the_oldest_label(repo):

@@ -26,11 +26,11 @@ def test_replies_share_one_comment_in_the_maintainers_words(repo):
     assert (issue.is_open, "needs-mre" in issue.labels, repo.claude.calls) == (True, True, [])
 
 
-@pytest.mark.parametrize(("days", "calls"), [(1, 1), (20, 0)])
-def test_the_waiting_label_comes_off_when_the_reporter_answers_and_nothing_is_asked_twice(repo, days, calls):
+@pytest.mark.parametrize(("days", "calls"), [(1, 1), (20, 1)])
+def test_the_waiting_label_comes_off_when_it_is_answered_and_nothing_is_asked_twice(repo, days, calls):
     repo.configure(REPLIES)
     issue = vague_issue(repo, replies=["reproducer"])
-    repo.says(issue, "Same here", by="passer-by")
+    repo.says(issue, "Will do!")
     assert "needs-mre" in issue.labels
     repo.says(issue, "I can't, sorry.", minutes=days * 1440)
     assert ("needs-mre" in issue.labels, len(repo.claude.calls), len(issue.comments)) == (False, calls, 3)

@@ -26,26 +26,29 @@ def test_real_content_gets_a_second_look(repo, identity, how, run):
         ["ada"],
         2,
     )
-    assert VAGUE in repo.told["Open p0"]
+    assert VAGUE in repo.told["Now"]
     for trigger in (edited(issue), button()):
         assert (repo.run(trigger).status, repo.github.writes, repo.claude.calls) == (0, [], [])
 
 
 @pytest.mark.parametrize(
-    ("by", "said", "days", "config", "looked"),
+    ("by", "said", "days", "config", "is_read", "is_revised"),
     [
-        ("reporter", DETAILS, 13, "", True),
-        ("reporter", "+1, any update?", 0, "", False),
-        ("passer-by", DETAILS, 0, "", False),
-        ("reporter", DETAILS, 15, "", False),
-        ("reporter", DETAILS, 0, "second-look: false", False),
+        ("reporter", DETAILS, 13, "", True, True),
+        ("reporter", "+1", 0, "", False, False),
+        ("passer-by", DETAILS, 0, "", True, False),
+        ("reporter", DETAILS, 15, "", True, False),
+        ("reporter", DETAILS, 0, "second-look: false", False, False),
     ],
 )
-def test_only_the_reporters_real_content_in_time_gets_a_second_look(repo, by, said, days, config, looked):
+def test_only_the_reporters_words_in_time_revise_the_labels(
+    repo, by, said, days, config, is_read, is_revised
+):
     repo.configure(config)
     issue = vague_issue(repo)
     assert repo.says(issue, said, by, minutes=20 + days * 1440).status == 0
-    assert (bool(repo.claude.calls), bool(repo.github.writes)) == (looked, looked)
+    assert (bool(repo.claude.calls), bool(repo.github.writes)) == (is_read, is_read)
+    assert ("bug" in issue.labels, "support" in issue.labels) == (is_revised, not is_revised)
 
 
 @pytest.mark.parametrize(
@@ -58,13 +61,13 @@ def test_a_small_edit_or_someone_elses_gets_no_second_look(repo, body, by, calls
     assert (repo.run(edited(issue)).status, len(repo.claude.calls)) == (0, calls)
 
 
-def test_a_reporter_gets_two_more_looks_at_most(repo):
+def test_the_calls_for_one_issue_are_bounded_and_strangers_cannot_use_them_all(repo):
     issue, calls = vague_issue(repo), []
-    for said in MORE:
-        repo.says(issue, said)
+    for by in ["passer-by"] * 4 + ["reporter"] * 3:
+        repo.says(issue, MORE[0], by)
         calls.append(len(repo.claude.calls))
     repo.morning()
-    assert (calls, repo.claude.calls) == ([1, 1, 0], [])
+    assert (calls, repo.claude.calls) == ([1, 1, 1, 0, 1, 1, 0], [])
 
 
 def test_a_second_look_changes_only_what_no_person_has_touched(repo):
@@ -75,7 +78,7 @@ def test_a_second_look_changes_only_what_no_person_has_touched(repo):
     (record,) = repo.says(issue, DETAILS).records
     assert (record["look"], record["judged_type"]) == (2, "bug")
     assert ({"question", "p3"} <= set(issue.labels), {"bug", "p0", "p1"} & set(issue.labels)) == (True, set())
-    assert (issue.assignees, repo.slack.messages) == (["cy"], [])
+    assert issue.assignees == ["cy"] and "possible p0" in repo.told["Now"]
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,6 @@ def test_of_a_thread_only_a_maintainers_words_are_proof(repo, by, closed):
 @pytest.mark.parametrize(
     ("said", "opinion", "closed"),
     [
-        ("This is not a duplicate.", {}, False),
         ("Das ist kein Duplikat.", {"disputed": True}, False),
         ("- [x] I have checked that this is not a duplicate", {}, True),
     ],

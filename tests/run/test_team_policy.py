@@ -164,7 +164,7 @@ def test_a_team_can_be_a_label(repo):
     issue = bucket_report(repo)
     repo.sweep()
     assert (issue.labels, issue.assignees) == (["bug", "p2", "team/cloud", "auto-triaged"], [])
-    assert "Waiting for a team" in text_of(repo.slack.messages[0])
+    assert "waits for its team" in text_of(repo.slack.messages[0])
 
 
 @pytest.mark.parametrize(

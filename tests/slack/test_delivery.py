@@ -11,10 +11,11 @@ from tests.standins.server import Reply
 
 @pytest.mark.parametrize("fault", [Reply(502, "Bad gateway"), Reply(429, {}, {"retry-after": 3000})])
 def test_a_p0_reaches_slack_even_if_the_digest_cannot_be_read(repo, fault):
+    repo.world.create_label("p1")  # so that the digest has a list to read
     issue = repo.outage()
     repo.github.intercept = lambda request: fault if "auto-triaged" in issue.labels else None
     assert repo.run(schedule()).status == 1
-    assert OUTAGE in repo.told["Open p0"] and repo.slack.messages[0]["text"].endswith("1 issue triaged")
+    assert OUTAGE in repo.told["Now"] and repo.slack.messages[0]["text"].endswith("1 issue triaged")
 
 
 def test_a_p0_whose_alert_failed_is_in_the_next_digest(repo):
@@ -22,7 +23,7 @@ def test_a_p0_whose_alert_failed_is_in_the_next_digest(repo):
     assert repo.triage(repo.outage(minutes=0)).status == 1
     repo.slack.intercept = lambda request: None
     repo.morning(days=3)
-    assert OUTAGE in repo.told["Open p0"]
+    assert OUTAGE in repo.told["Now"]
 
 
 def test_the_digest_lists_every_open_p0_whatever_its_age_and_whoever_set_it(repo):
@@ -34,7 +35,8 @@ def test_the_digest_lists_every_open_p0_whatever_its_age_and_whoever_set_it(repo
         repo.world.label(issue, "P0", at=issue.created_at)
     repo.world.set_priority(by_field, "Urgent"), repo.world.close(fixed)
     repo.morning(days=3)
-    assert re.findall(r"\|#(\d+)>", repo.told["Open p0"]) == ["1", "2"] and repo.github.writes == []
+    assert re.findall(r"\|#(\d+)>", repo.told["Now"]) == ["1", "2"]
+    assert (labelled.labels, by_field.labels) == (["P0"], [])
 
 
 def test_only_ok_is_delivery(repo):

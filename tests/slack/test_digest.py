@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.harness import CRASH, HANG, OUTAGE, P0
+from tests.harness import OUTAGE, P0
 from tests.standins.claude import failure
 from tests.standins.runner import schedule
 from tests.standins.slack import text_of
@@ -30,9 +30,9 @@ def test_a_burst_alerts_at_the_third_and_the_tenth_report_and_goes_to_one_person
         repo.triage(issues[-1])
         alerted += [report] * (len(repo.slack.messages) - before)
     assert alerted == [3, 10] and {login for issue in issues for login in issue.assignees} == {"bo"}
-    assert re.search(r"\|#1> Downloads hang .* · 10 reports in a day · bo", repo.told["Bursts"])
+    assert re.search(r"\|#1> Downloads hang .* · 10 reports in a day · \d+ min · bo", repo.told["Now"])
     repo.morning()
-    assert "12 reports" in repo.told["Bursts"]
+    assert "12 reports" in repo.told["Now"]
 
 
 @given(st.lists(st.integers(0, 1400), min_size=1, max_size=25), st.randoms())
@@ -69,38 +69,12 @@ def test_an_outage_without_a_reproducer_stays_p1_and_alerts_once(repo, config, l
     repo.claude.verdicts["Charges"] = {"priority": "p1", "production_quote": "All production charges fail"}
     repo.triage(issue)
     repo.says(issue, "I have now also tried another card, another browser and another country, with no luck.")
-    assert (issue.labels[1:-1], len(repo.claude.calls), headlines(repo)) == (labels, 1, ["possible p0"])
-    assert repo.told["Possible p0"].endswith(" · ada") and "<@" not in text_of(repo.slack.messages[0])
-
-
-def test_the_digest_is_a_work_list_that_names_owners_and_mentions_them_for_p0_alone(repo):
-    repo.configure(
-        "slack-ids: {ada: U012AB3CD, bo: U0BOBOBOB, acme/cloud: S012AB3CD}\n"
-        "teams: {acme/cloud: {label: cloud}}"
+    assert (issue.labels[1:-1], len(repo.claude.calls), headlines(repo)) == (
+        [*labels, "needs-triage", "possible-p0"],
+        1,
+        ["possible p0"],
     )
-    _, twin = repo.twins()
-    old = repo.world.open("Buckets rust", "See src/cloud/bucket.py", days=5)
-    repo.claude.verdicts[HANG], repo.claude.opinions[CRASH] = {"priority": "p1"}, {"confidence": 0.8}
-    repo.triage(old), repo.run(schedule("3 8 * * *"))
-    repo.clock.advance(hours=1)
-    repo.hang(), repo.world.open("Buckets leak", "See src/cloud/bucket.py")
-    urgent = repo.outage()
-    urgent.body += " See src/cloud/bucket.py"
-    repo.morning()
-    told = repo.told
-    assert told["Open p0"].endswith("<!subteam^S012AB3CD>") and told["New p1"].endswith(f"{HANG} · bo")
-    assert re.search(r"#2>.* may duplicate .*#1> · ada", told["Duplicates and regressions to decide"])
-    assert re.findall(r"> (Buckets \w+) · acme/cloud", told["Waiting for a team or a maintainer"]) == [
-        "Buckets rust",
-        "Buckets leak",
-    ]
-    assert len(re.findall("<[@!]", text_of(repo.slack.messages[0]))) == 1
-    repo.world.comment(twin, "Not the same.")
-    repo.morning()
-    assert headlines(repo) == ["p0 still open"] and "Duplicates and regressions to decide" not in repo.told
-    repo.world.close(urgent)
-    repo.morning()
-    assert repo.slack.messages == []
+    assert repo.told["Now"].endswith("“All production charges fail” · 0 min · <@U012AB3CD>")
 
 
 def hourly_for_two_days(repo, each_hour=lambda: None):
@@ -145,19 +119,19 @@ def test_the_command_line_sends_the_standing_lists_only_when_asked(live):
     live.cli("run", "--repo", "acme/widgets", "--apply")
     assert live.slack.messages == []
     live.cli("run", "--repo", "acme/widgets", "--apply", "--digest")
-    assert OUTAGE in live.told["Open p0"]
+    assert OUTAGE in live.told["Now"]
 
 
 def test_a_dry_run_shows_the_comments_and_the_message_that_it_would_send(repo):
     repo.twins(), repo.outage()
     step = repo.run(schedule(), dry_run="true")
-    assert "Slack would get: acme/widgets: 2 issues triaged" in step.summary and "Open p0" in step.summary
+    assert "Slack would get: acme/widgets: 1 needs you now, 2 issues triaged" in step.summary
     assert "Please follow along there" in step.summary and step.records[0]["comment_text"].startswith(
         "Thanks"
     )
     assert repo.github.writes == repo.slack.requests == []
     repo.run(schedule())
-    assert repo.github.writes and headlines(repo) == ["2 issues triaged"]
+    assert repo.github.writes and headlines(repo) == ["1 needs you now, 2 issues triaged"]
 
 
 @pytest.mark.parametrize("verdict", [P0, {"priority": "p1", "production_quote": P0["production_quote"]}])
@@ -181,28 +155,10 @@ def test_an_issue_whose_own_run_ends_just_after_the_digest_is_in_the_next(repo):
     assert headlines(repo) == ["1 issue triaged"]
 
 
-@pytest.mark.parametrize("first_priority, is_new_p1", [("p1", False), ("p2", True)])
-def test_what_a_sweep_reopened_or_looked_at_again_is_told_once(repo, first_priority, is_new_p1):
-    _, twin = repo.twins()
-    repo.claude.verdicts[HANG] = {"priority": first_priority}
-    hang = repo.hang()
-    repo.morning(days=0)
-    repo.claude.verdicts[HANG] = {"priority": "p1"}
-    repo.clock.advance(hours=1)
-    repo.world.comment(twin, "/reopen", by=twin.author)
-    repo.world.comment(
-        hang, "It also happens under sustained load on our arm machines, twice an hour.", by=hang.author
-    )
-    repo.morning()
-    assert "Reopened on appeal" in repo.told and ("New p1" in repo.told) == is_new_p1
-    repo.morning()
-    assert repo.slack.messages == []
-
-
-def test_with_a_cache_a_dropped_first_firing_does_not_lose_the_days_open_p0(repo):
-    repo.triage(repo.outage()), repo.morning(days=0, cache_dir=repo.folder / "cache")
+def test_a_dropped_first_firing_does_not_lose_the_days_open_p0(repo):
+    repo.triage(repo.outage()), repo.morning(days=0)
     repo.slack.messages.clear()
     for hour in (1, 2, 3):
         repo.clock.time = datetime(2027, 1, 6, hour, 1, tzinfo=UTC)
-        repo.run(HOURLY, cache_dir=repo.folder / "cache")
-    assert headlines(repo) == ["p0 still open"]
+        repo.run(HOURLY)
+    assert headlines(repo) == ["1 needs you now"]

@@ -27,7 +27,7 @@ def test_runs_later_than_their_interval_count_each_issue_once(repo):
     for minute in (47, 48, 61):  # the run for 8:30 starts after 8:45
         repo.clock.time = start + timedelta(minutes=minute)
         repo.run(schedule("*/15 * * * *"))
-    assert [m["text"].partition(": ")[2] for m in repo.slack.messages] == [
+    assert [m["text"].rpartition(", ")[2] for m in repo.slack.messages] == [
         "1 issue triaged",
         "2 issues triaged",
     ]
@@ -56,5 +56,5 @@ def test_digests_partition_the_issues_however_late_they_run(repo):
                     repo.triage(issue)
         repo.clock.time = firing + timedelta(minutes=lateness, seconds=30)
         repo.run(schedule("3 8 * * *"))
-        seen += re.findall(r"\|#(\d+)>", repo.slack.messages[-1]["blocks"][2]["text"]["text"])
+        seen += re.findall(r"\|#(\d+)>", repo.told["New"])
     assert sorted(map(int, seen)) == list(repo.world.issues)

@@ -56,6 +56,18 @@ def titles(request):
     return [html.unescape(title) for title in re.findall(r"<title>(.*)</title>", prompt(request))]
 
 
+def _follow_up(shown):
+    """New words answer the request, or dispute the close, unless they are a promise or thanks."""
+    does = set()
+    for role, words in re.findall(r'(?s)<words by="(\w+)">(.*?)</words>', shown):
+        if re.search(r"(?i)never mind", words):
+            does.add("withdraws")
+        elif not re.search(r"(?i)will do|thank", words):
+            does |= {"answers"} if "<request>" in shown else set()
+            does |= {f"{role}_objects"} if 'to="close"' in shown else set()
+    return sorted(does)
+
+
 class Claude(StandIn):
     """An issue duplicates a similar one with the same title. `verdicts` and `opinions` override, by title.
 
@@ -153,6 +165,10 @@ class Claude(StandIn):
             "suspects": sorted(int(n) for n, other in shown if html.unescape(other) == title)[:1],
             "extra_labels": [],
             "replies": [],
+            "vulnerability_quote": "",
+            "data_loss_quote": "",
+            "follow_up": _follow_up(prompt(request)),
+            "bookkeeping": bool(re.search("(?i)dashboard$", title)),
         } | (override(prompt(request)) if callable(override) else override)
         return answer | ({"suspects": [answer.pop("duplicate_of")]} if "duplicate_of" in answer else {})
 

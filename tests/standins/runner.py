@@ -99,6 +99,10 @@ def edited(issue):
     return "issues", {"action": "edited", "issue": {"number": issue.number}}
 
 
+def changed(issue, action, label=None):
+    return "issues", {"action": action, "issue": {"number": issue.number}, "label": {"name": label}}
+
+
 def commented(issue):
     return "issue_comment", {
         "action": "created",

@@ -13,13 +13,15 @@ class Slack(StandIn):
         super().__init__(port)
         self.webhook = self.url + PATH
         self.messages = []
+        self.team_webhook = f"{self.webhook}-for-a-team"
+        self.team_messages = []
 
     def answer(self, request):
         if request.path == "/help":
             return Reply(200, "<html>Slack API</html>")
         if request.path.count("/") != PATH.count("/"):  # a malformed URL
             return Reply(302, "", {"location": f"{self.url}/help"})
-        if request.path != PATH:
+        if not request.path.startswith(PATH):
             return Reply(404, "no_service")
         blocks = Block.parse_all(request.json.get("blocks"))
         if not request.json.get("text"):
@@ -29,7 +31,7 @@ class Slack(StandIn):
                 return Reply(400, "invalid_blocks")
         except SlackObjectFormationError:
             return Reply(400, "invalid_blocks")
-        self.messages.append(request.json)
+        (self.messages if request.path == PATH else self.team_messages).append(request.json)
         return Reply(200, "ok")
 
 

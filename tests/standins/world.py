@@ -134,10 +134,15 @@ class World:
         self.commits.append((self.now() - timedelta(**ago), login, paths))
         self.commits.sort()
 
-    def open(self, title, body="", author="reporter", labels=(), type=None, number=None, at=None, **ago):
-        """`labels` and `type` are applied as a form does it. `ago` is such as days=3."""
+    def open(self, title, body="", author="", labels=(), type=None, number=None, at=None, **ago):
+        """`labels` and `type` are applied as a form does it. `ago` is such as days=3.
+
+        Unless an author is given, only the first few share one, so that many issues are no flood.
+        """
         at = at or self.now() - timedelta(**ago)
         number = number or self._last_number + 1
+        if author == "":
+            author = "reporter" if number < 10 else f"reporter-{number}"
         self._last_number = max(self._last_number, number)
         issue = self.issues[number] = StoredIssue(number, title, body, author, at, at)
         self.version += 1

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from triage.rules.quotes import is_quoted
 from triage.text.cleaning import clean
-from triage.text.markdown import adds_content, asks_to_reopen, denies_duplicate, for_the_model
+from triage.text.markdown import asks_to_reopen, for_the_model
 from triage.text.markdown.lines import read_lines
 from triage.text.markdown.own_lines import own_lines
 
@@ -238,70 +238,3 @@ def test_a_request_to_reopen(comment):
 )
 def test_no_request_to_reopen(comment):
     assert not asks_to_reopen(comment)
-
-
-REPORT = "It dose not work when I save teh file.\n\n- [ ] I can send a fix for it\n\n```\nmake all\n```"
-
-
-@pytest.mark.parametrize(
-    "after",
-    [
-        f"{REPORT}\nIt broke production after the upgrade.",
-        "It also happens on Windows 11",
-        "```\nmake test\n```",
-        "KeyError: 'name'",
-        f"![]({UPLOAD})",
-        "升级到新版本之后保存文件就会崩溃",
-        "После обновления программа падает",
-    ],
-)
-def test_real_content(after):
-    assert adds_content(REPORT, after)
-
-
-@pytest.mark.parametrize(
-    "after",
-    [
-        *[
-            "",
-            "+1",
-            "any update on this?",
-            "Thanks a lot for looking into this, @bo!",
-            "请问这个问题有进展吗？谢谢",
-        ],
-        *["¿Hay alguna novedad sobre esto?", "> It broke production after the upgrade.\n\nthanks"],
-        REPORT.replace("dose", "does").replace("teh", "the").replace("make", "mkae"),
-        REPORT.replace("[ ]", "[x]"),
-        f"{REPORT}\n<!-- It broke production after the upgrade. -->",
-    ],
-)
-def test_no_real_content(after):
-    assert not adds_content(REPORT, after)
-
-
-@given(MARKUP)
-def test_an_unchanged_body_adds_nothing(text):
-    assert not adds_content(text, text)
-
-
-@pytest.mark.parametrize(
-    ("text", "denies"),
-    [
-        ("This is **not** a duplicate.", True),
-        ("not a dupe of #4", True),
-        ("It is different from the existing issue", True),
-        ("I checked #4 and mine isn’t a duplicate", True),
-        ("I don't think this is a duplicate", True),
-        ("Not the same, please look again", True),
-        ("这不是重复的问题", True),
-        ("- [x] This is not a duplicate", False),
-        ("I have checked that this is not a duplicate", False),
-        ("I searched the tracker and this is not a duplicate", False),
-        ("I hope this is not a duplicate", False),
-        ("> this is not a duplicate\n\nIt is.", False),
-        ("The output is not the same as before, and we do not duplicate.", False),
-        ("These are not duplicate keys", False),
-    ],
-)
-def test_only_the_writers_own_claim_denies_a_duplicate(text, denies):
-    assert denies_duplicate(text) == denies

@@ -57,7 +57,10 @@ class BacklogAssessor:
             texts.get(each.issue.number) or IssueText(each.issue, boilerplate=case.text.boilerplate)
             for each in similar[:EXCERPTS]
         )
-        work.case = replace(case, evidence=replace(case.evidence, similar=tuple(similar)), excerpts=excerpts)
+        text = replace(case.text, new_words=())  # a plan acts on no follow-up
+        work.case = replace(
+            case, text=text, evidence=replace(case.evidence, similar=tuple(similar)), excerpts=excerpts
+        )
 
     def _drop_useless_suspects(self, work: IssueWork) -> None:
         """Keeps only the suspects that a line of the plan could come of, since each comparison costs."""

@@ -33,6 +33,7 @@ class DuplicatePair:
 @dataclass(frozen=True, kw_only=True)
 class DuplicateGrouper:
     priorities: Mapping[int, Priority]  # as the verdicts would set them, by issue
+    alarming: set[int]  # the issues that report a vulnerability or a loss of data
     planned_at: datetime
     local: bool
 
@@ -58,6 +59,7 @@ class DuplicateGrouper:
             original=pair.original,
             by_fix=not pair.original.snapshot.is_open,
             priority=min(filter(None, levels), default=None),
+            is_alarming=bool(self.alarming & {issue.issue.number, pair.original.issue.number}),
             comparison=pair.comparison,
             author_is_maintainer=issue.author_is_maintainer,
             cutoff=self.planned_at,

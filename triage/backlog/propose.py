@@ -3,22 +3,22 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from triage.backlog.duplicate_groups import DuplicateGrouper, DuplicatePair
 from triage.backlog.plan import AssignStep, BacklogPlan, LabelStep, PlanLine
 from triage.model.issues import IssueType, Priority
 from triage.model.verdicts import Verdict
 from triage.rules import classify
+from triage.rules.alerts import reported_harm
 from triage.rules.assessment import Assessment
 from triage.rules.classify import Choice
 from triage.rules.history import History
 from triage.rules.labelling import addable
 from triage.rules.owner import choose_owner
-from triage.rules.states import Scope, State, state_of
+from triage.rules.states import EVER, Scope, State, state_of
 
-_EVER = datetime.min.replace(tzinfo=UTC)
-WHOLE_BACKLOG = Scope(start=_EVER, touched_since=_EVER)
+WHOLE_BACKLOG = Scope(start=EVER, touched_since=EVER)
 _UNSURE = "the model is not sure"
 
 
@@ -50,6 +50,7 @@ def propose(
     local: bool,
 ) -> BacklogPlan:
     """Returns the plan. `histories` holds every open issue, and the closed ones that are originals."""
+    assessments = {number: each for number, each in assessments.items() if not each.is_bookkeeping}
     judged = [_judged(histories[n], each, each.verdict) for n, each in assessments.items() if each.verdict]
     spam = {issue.number for issue in judged if issue.type == "spam"}
     pairs = []
@@ -60,7 +61,9 @@ def propose(
                 DuplicatePair(issue=histories[number], original=original, comparison=assessment.comparison)
             )
     priorities = {issue.number: issue.judged_priority for issue in judged}
-    groups = DuplicateGrouper(priorities=priorities, planned_at=planned_at, local=local).groups(pairs)
+    alarming = {issue.number for issue in judged if reported_harm(issue.verdict, issue.assessment.text)}
+    grouper = DuplicateGrouper(priorities=priorities, alarming=alarming, planned_at=planned_at, local=local)
+    groups = grouper.groups(pairs)
 
     closing = {line.step.number for group in groups for line in group.lines if not (line.against or local)}
     staying = [issue for issue in judged if issue.number not in closing]

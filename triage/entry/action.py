@@ -33,6 +33,7 @@ from triage.text.escaping import safe_json
 INPUTS = (
     *("command", "issue", "since", "last", "dry_run", "max_issues", "time_limit", "config", "cache_dir"),
     *("github_token", "slack_webhook_url", "provider", "model", "duplicate_model", "effort", "base_url"),
+    *("slack_team_webhooks", "max_issues_a_day"),
     *("anthropic_api_key", "anthropic_federation_rule_id", "anthropic_organization_id"),
     *("anthropic_service_account_id", "anthropic_workspace_id", "aws_region", "bedrock_api_key"),
     *("vertex_region", "vertex_project_id", "vertex_access_token", "foundry_resource", "foundry_api_key"),

@@ -11,9 +11,7 @@ from triage.run.select import Trigger
 
 MAX_PAYLOAD = 25 * MB  # GitHub's own limit
 BUTTON_INPUTS = ("command", "issue", "since", "last")
-_SUPPORTED = (
-    "Start it from `issues: {types: [opened, edited]}`, `issue_comment`, `schedule` or `workflow_dispatch`."
-)
+_SUPPORTED = "Start it from `issues`, `issue_comment`, `schedule` or `workflow_dispatch`."
 
 
 class WorkflowEvent:
@@ -70,16 +68,14 @@ class WorkflowEvent:
         action = self._payload.get("action")
         if action == "opened":
             return Trigger("opened", (number,))
-        if action == "edited":
-            return Trigger("activity", (number,))
-        raise FixInput(f"The action does not handle the `issues.{action!s:.40}` event. {_SUPPORTED}")
+        label = str(self._part("label").get("name") or "") if action == "labeled" else ""
+        return Trigger("activity", (number,), added_label=label, sets_a_field=action == "field_added")
 
     def _comment_trigger(self) -> Trigger | None:
         number = self._issue_number()
-        was_deleted = self._payload.get("action") == "deleted"
         by_an_app = self._part("sender").get("type") == "Bot"
         on_a_pull_request = self._part("issue").get("pull_request")
-        if was_deleted or by_an_app or on_a_pull_request:
+        if by_an_app or on_a_pull_request:
             return None
         return Trigger("activity", (number,))
 

@@ -27,11 +27,11 @@ class Audit(Score):
         ]
 
     def one_line(self, days: int) -> str | None:
-        """Returns the audit as one sentence, or None if there is nothing to say."""
+        """Returns the audit as one sentence, or None if people have corrected nothing."""
         parts = [
             f"{kind} {score.wrong} of {score.total}"
             for kind, score in self.by_kind().items()
-            if kind != "left open"
+            if kind != "left open" and score.wrong
         ]
         if closed_by_hand := self.of_kind("left open").wrong:
             parts.append(f"{plural(closed_by_hand, 'duplicate')} closed by hand")

@@ -45,6 +45,7 @@ _KINDS: dict[str, EventKind] = {
     "UnmarkedAsDuplicateEvent": "unmarked_duplicate",
     "ClosedEvent": "closed",
     "ReopenedEvent": "reopened",
+    "TransferredEvent": "transferred",
 }
 
 
@@ -229,7 +230,15 @@ def summary(node: Json) -> IssueSummary:
         closed_at=time(node["closedAt"]),
         added_to=bool(node["comments"]["totalCount"] or node["lastEditedAt"]),
         id=node["id"],
+        author=_login(node["author"]),
+        by_insider=is_insider(node["authorAssociation"]),
     )
+
+
+def recently_marked(node: Json) -> ListedIssue:
+    """Returns the issue in a node of the query `Marked`, which reads no text."""
+    issue = Issue(node["number"], "", "", datetime.fromisoformat(node["createdAt"]), _login(node["author"]))
+    return ListedIssue(issue, events=tuple(_events(node)))
 
 
 def commit(node: Json) -> Commit:

@@ -47,14 +47,15 @@ class GitHub(Lookups):
     def survey(self, since: datetime) -> list[IssueSummary]:
         return self._summaries("Survey", filter={"since": since.isoformat()})
 
-    def open_with(self, labels: Sequence[str], since: datetime | None = None) -> list[IssueSummary]:
+    def open_with(self, labels: Sequence[str]) -> list[IssueSummary]:
         """The open issues with any of these labels, oldest first."""
-        wanted: Json = {"states": ["OPEN"], "since": since.isoformat()} if since else {"states": ["OPEN"]}
         # One label at a time, since GitHub does not say whether several mean "any" or "all".
         found = {
             summary.number: summary
             for label in dict.fromkeys(labels)
-            for summary in self._summaries("Survey", MOST_LISTED, filter=wanted | {"labels": [label]})
+            for summary in self._summaries(
+                "Survey", MOST_LISTED, filter={"states": ["OPEN"], "labels": [label]}
+            )
         }
         return sorted(found.values(), key=lambda summary: summary.created_at)
 
@@ -72,7 +73,14 @@ class GitHub(Lookups):
         query = f'repo:{self.repository.name} is:issue is:open is:unlocked -label:"{label}" created:{span}'
         return self._summaries("Unmarked", MOST_LISTED, query=query)
 
+    def recently_marked(self, mark: str, since: datetime) -> list[ListedIssue]:
+        found = self._listed("Marked", MOST_LISTED, filter={"labels": [mark], "since": since.isoformat()})
+        return list(map(parse.recently_marked, found))
+
     def _summaries(self, document: str, most: int | None = None, **variables: Any) -> list[IssueSummary]:
+        return list(map(parse.summary, self._listed(document, most, **variables)))
+
+    def _listed(self, document: str, most: int | None, **variables: Any) -> list[Json]:
         def walk() -> Iterator[Json]:
             after = None
             while True:
@@ -86,7 +94,7 @@ class GitHub(Lookups):
         for node in found:
             if isinstance(node, Unreadable):
                 self._warn(f"GitHub could not list one of the issues: {node.message}")
-        return [parse.summary(node) for node in found if node]
+        return [node for node in found if node]
 
     def search(self, title: str) -> list[ListedIssue]:
         """Searches by a title's words, and by its meaning where that is offered. No word is a qualifier."""
@@ -141,7 +149,8 @@ class GitHub(Lookups):
         if issue.number in self.unreadable:
             raise RetryNextRun(self.unreadable[issue.number])
         other = self._snapshot(found["number_1"], original) if original else None
-        holders = parse.nodes(found["number_1"]["assignees"]) if other else []
+        holders = parse.nodes(found["number_0"]["assignees"]) if snapshot else []
+        holders += parse.nodes(found["number_1"]["assignees"]) if other else []
         people = {user["login"]: Assignable(user["id"], held=1) for user in holders}
         return RereadIssue(snapshot, other, people | self._people(reply, logins))
 

@@ -33,6 +33,8 @@ T = TypeVar("T")
 _NOTHING_TO_CLASSIFY: Json = {
     "assignees": [],
     "assigning": False,
+    "unassignees": [],
+    "unassigning": False,
     "remove": [],
     "removing": False,
     "type": None,

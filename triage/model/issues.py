@@ -10,7 +10,7 @@ IssueType = Literal["bug", "feature", "docs", "question", "support", "spam"]
 Priority = Literal["p0", "p1", "p2", "p3"]
 TYPES: tuple[IssueType, ...] = get_args(IssueType)
 PRIORITIES: tuple[Priority, ...] = get_args(Priority)
-Alert = Literal["p0", "possible-p0"]
+Alert = Literal["p0", "possible-p0", "vulnerability", "data-loss"]
 
 
 @dataclass(frozen=True, slots=True)

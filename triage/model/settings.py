@@ -37,8 +37,11 @@ ENVIRONMENT = {
     "foundry_resource": ("ANTHROPIC_FOUNDRY_RESOURCE",),
     "foundry_api_key": ("ANTHROPIC_FOUNDRY_API_KEY",),
     "slack_webhook_url": ("SLACK_WEBHOOK_URL",),
+    "slack_team_webhooks": ("SLACK_TEAM_WEBHOOKS",),
 }
-SECRETS = tuple(name for name in ENVIRONMENT if name.endswith(("_token", "_key", "_key_id", "webhook_url")))
+SECRETS = tuple(
+    name for name in ENVIRONMENT if name.endswith(("_token", "_key", "_key_id", "webhook_url", "webhooks"))
+)
 
 
 def _duration(text: str) -> timedelta | None:
@@ -89,6 +92,20 @@ def _webhook(text: str) -> str:
     return text
 
 
+def _team_webhooks(text: str) -> dict[str, str]:
+    """Returns the URL for each team. One with none is left out, since a missing secret arrives empty."""
+    found = {}
+    for entry in filter(str.strip, re.split(r"[\r\n,]", re.sub(r"[\"'{}\ufeff]", "", text))):
+        parts = re.fullmatch(r"\s*(?:- )?@?([\w.-]+/[\w.-]+)\s*[:=\s]\s*(\S*)\s*", f"{entry} ", re.ASCII)
+        if not parts:
+            raise ValueError(
+                "expected a line for each team, such as my-org/my-team: https://hooks.slack.com/..."
+            )
+        if parts[2]:
+            found[parts[1]] = parts[2]
+    return found
+
+
 def _secret(text: str) -> str:
     if not re.fullmatch(r"[!-~]+", text):
         raise ValueError("it holds a space, a line break or a character outside ASCII. Paste it again")
@@ -104,6 +121,7 @@ def _repository(text: str) -> str:
 
 _lower = BeforeValidator(lowered)
 Url = Annotated[str, AfterValidator(_url)]
+Webhook = Annotated[Url, AfterValidator(_webhook)]
 Secret = Annotated[str, AfterValidator(_secret)]
 
 
@@ -117,6 +135,7 @@ class Settings(BaseModel):
     last: Annotated[int, Field(gt=0)] | None = None
     dry_run: bool = False
     max_issues: Annotated[int, Field(gt=0)] = 100
+    max_issues_a_day: Annotated[int, Field(gt=0)] = 500
     time_limit: Annotated[timedelta, BeforeValidator(_time_limit)] = timedelta(minutes=8)
     config: str | None = None
     cache_dir: Path | None = None
@@ -127,7 +146,8 @@ class Settings(BaseModel):
     github_token: Secret | None = None
     github_api_url: Url = "https://api.github.com"
     github_graphql_url: Url | None = None
-    slack_webhook_url: Annotated[Url, AfterValidator(_webhook)] | None = None
+    slack_webhook_url: Webhook | None = None
+    slack_team_webhooks: Annotated[dict[str, Webhook], BeforeValidator(_team_webhooks)] = {}
 
     provider: Annotated[Literal["anthropic", "bedrock", "vertex", "foundry", "local"], _lower] = "anthropic"
     model: str = "claude-sonnet-5-6"
@@ -219,7 +239,9 @@ class Secrets:
     def __init__(self, given: Mapping[str, object], environment: Mapping[str, str]) -> None:
         values = _merged(given, environment)
         found = [values[name] for name in SECRETS if name in values]
-        found.append(values.get("slack_webhook_url", "").rpartition("/")[2])
+        webhooks = f"{values.get('slack_webhook_url', '')} {values.get('slack_team_webhooks', '')}"
+        for url in re.findall(r"https?://[^\s,\"'{}]+", webhooks):
+            found += [url, url.rpartition("/")[2]]
         self._values = sorted((value for value in found if len(value) >= 8), key=len, reverse=True)
 
     def hide(self, text: str) -> str:

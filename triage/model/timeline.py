@@ -26,6 +26,7 @@ EventKind = Literal[
     "unmarked_duplicate",
     "closed",
     "reopened",
+    "transferred",  # into this repository
 ]
 
 
@@ -108,6 +109,8 @@ class IssueSummary:
     closed_at: datetime | None = None
     added_to: bool = False  # it has a comment, or was edited
     id: str = ""
+    author: str = ""
+    by_insider: bool = False
 
 
 @dataclass(frozen=True, slots=True)

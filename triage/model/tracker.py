@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Protocol
 
 from triage.model.issues import Commit, Issue
-from triage.model.timeline import FullIssue, IssueSummary, RereadIssue
+from triage.model.timeline import FullIssue, IssueSummary, ListedIssue, RereadIssue
 
 
 class Tracker(Protocol):
@@ -19,6 +19,12 @@ class Tracker(Protocol):
 
     def unmarked(self, mark: str, since: datetime, until: datetime) -> list[IssueSummary]:
         """Lists the open issues that were opened in that span and lack the mark."""
+
+    def open_with(self, labels: Sequence[str]) -> list[IssueSummary]:
+        """Lists the open issues with any of these labels, oldest first."""
+
+    def recently_marked(self, mark: str, since: datetime) -> list[ListedIssue]:
+        """Lists the marked issues that were updated since then, with who labelled, commented and reopened."""
 
     def read(self, numbers: Sequence[int]) -> dict[int, FullIssue]:
         """Reads whole issues. Numbers that are no issue here are left out."""

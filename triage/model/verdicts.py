@@ -8,6 +8,7 @@ from typing import Literal
 from triage.model.issues import Comment, Issue, IssueType, Priority
 
 Relation = Literal["same", "covered", "related", "different"]  # covered: one more symptom of what it tracks
+FollowUp = Literal["answers", "reporter_objects", "other_objects", "withdraws"]  # what new words do
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,10 @@ class Verdict:
     suspects: tuple[int, ...] = ()  # issues that this one may duplicate, likeliest first
     extra_labels: tuple[str, ...] = ()
     replies: tuple[str, ...] = ()
+    vulnerability_quote: str = ""
+    data_loss_quote: str = ""
+    follow_up: tuple[FollowUp, ...] = ()
+    is_bookkeeping: bool = False  # a list that an app keeps up to date, and no report
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +78,11 @@ class IssueText:
     boilerplate: frozenset[str] = frozenset()  # lines that came with a form
     comments: tuple[Comment, ...] = ()  # for the issue in hand, only the reporter's
     merged: tuple[str, ...] = ()  # the titles of the issues that people merged into it
+    # For the issue in hand:
+    new_words: tuple[Comment, ...] = ()  # that no triage has read, whoever wrote them
+    request: str = ""  # that the issue waits for an answer to
+    closed_by_us: bool = False
+    by_app: bool = False
 
 
 @dataclass(frozen=True, slots=True)

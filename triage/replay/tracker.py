@@ -6,7 +6,7 @@ from datetime import datetime
 
 from triage.model.issues import Commit, Issue
 from triage.model.repository import Label
-from triage.model.timeline import Assignable, FullIssue, IssueSummary, RereadIssue, TimelineEvent
+from triage.model.timeline import Assignable, FullIssue, IssueSummary, ListedIssue, RereadIssue, TimelineEvent
 from triage.replay.format import TrackerFile
 
 _RECENT = 2000  # issues over which a label's use is counted
@@ -43,6 +43,12 @@ class Replay:
 
     def unmarked(self, mark: str, since: datetime, until: datetime) -> list[IssueSummary]:
         return []  # a file starts a day before its newest issue
+
+    def open_with(self, labels: Sequence[str]) -> list[IssueSummary]:
+        return []  # a file holds none of the action's own labels
+
+    def recently_marked(self, mark: str, since: datetime) -> list[ListedIssue]:
+        return []
 
     def read(self, numbers: Sequence[int]) -> dict[int, FullIssue]:
         found = {}

@@ -39,3 +39,8 @@ class Assessment:
     comparison: Comparison | None = None
     owners: Owners | None = None
     refusal: str | None = None  # why it goes to a person without a full verdict
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        """Whether an app opened it as a list that it keeps, and not as a report."""
+        return self.text.by_app and self.verdict is not None and self.verdict.is_bookkeeping

@@ -84,14 +84,19 @@ class Authorship:
             return True
         last_look = max((mark.at for mark in self.all_marks if mark.at < removal.at), default=removal.at)
         earliest = max(last_look - STAMP_LAG, removal.at - _NEXT_SWEEP)
-        return any(earliest <= at <= removal.at for at in self.reporter_wrote_at)
+        return any(earliest <= at <= removal.at for at in self.prompted_at)
 
     @property
-    def reporter_wrote_at(self) -> list[datetime]:
-        """When the reporter commented, and when the body was edited."""
+    def prompted_at(self) -> list[datetime]:
+        """When people did what can call for a later look: comments, edits, reopening and transfers."""
         edits = self._listing.revisions[1:] if isinstance(self._listing, FullIssue) else ()
-        comments = [event for event in self.events("commented") if event.actor == self.issue.author]
-        return [each.at for each in edits] + [each.at for each in comments]
+        events = [
+            event
+            for event in self.events("commented", "reopened", "transferred")
+            if event.actor == self.issue.author
+            or not (event.actor in self.accounts or self.project.is_automation(event.actor))
+        ]
+        return [each.at for each in edits] + [each.at for each in events]
 
     @cached_property
     def is_interrupted(self) -> bool:
@@ -145,6 +150,11 @@ class Authorship:
         for mark in self.all_marks:
             if mark.actor in self.accounts:
                 ours.update([mark, *self._sent_with(mark)])
+        for reopening in self.events("reopened")[:1] if self._announced_closes() else ():
+            if (
+                is_app(reopening.actor) and reopening.actor in self.accounts
+            ):  # on appeal, perhaps with no mark
+                ours.update(self._sent_with(reopening))
         return ours
 
     def _announced_closes(self) -> list[TimelineEvent]:
@@ -192,6 +202,8 @@ class Authorship:
             )
         is_written = {
             "assigned": True,
+            "unassigned": bool(self.events("transferred")),
+            "reopened": bool(self.bot_comments),
             "typed": config.native_types,
             "untyped": config.native_types,
             "prioritised": config.native_priority,

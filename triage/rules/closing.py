@@ -16,7 +16,6 @@ from triage.project.config import Config
 from triage.rules.authorship import Actor
 from triage.rules.history import History
 from triage.rules.quotes import supports_duplicate
-from triage.text.markdown import denies_duplicate
 
 MAX_CLOSES_AN_HOUR = 5
 DISCUSSION = 3  # comments by others than the reporter
@@ -74,6 +73,7 @@ class ProposedClose:
     original: History
     by_fix: bool = False  # the original is closed, and its fix is said to resolve this issue too
     priority: Priority | None = None  # as it will stand; in a plan, the higher of its own and the judged
+    is_alarming: bool = False  # it raises an alert, or one of the two may report a vulnerability
     comparison: Comparison | None = None
     author_is_maintainer: bool | None = None
     recent_closes: int | None = None  # by the action, in the last hour
@@ -107,10 +107,6 @@ def cites(history: History, number: int) -> bool:
     """Returns whether the reporter names that issue."""
     said = "\n".join(history.reporters_texts)
     return bool(re.search(rf"(#|/issues/|\bGH-|\bissue ){number}(?!\d)", said, re.IGNORECASE))
-
-
-def _is_disputed(close: ProposedClose) -> bool:
-    return close.compared.opinion.disputed or any(map(denies_duplicate, close.issue.reporters_texts))
 
 
 def _was_edited_while_judged(close: ProposedClose) -> bool:
@@ -167,7 +163,7 @@ REASONS = (
         lambda c: c.compared.opinion.relation == "covered" and not c.original.merged_titles,
         _DOUBT,
     ),
-    _Row("the reporter says that it is no duplicate", JUDGED, _is_disputed, _DOUBT),
+    _Row("the reporter says that it is no duplicate", JUDGED, lambda c: c.compared.opinion.disputed, _DOUBT),
     _Row("a report was edited while it was being judged", JUDGED, _was_edited_while_judged, _DOUBT),
     _Row("it was compared only with another issue of its group", JUDGED, _was_compared_with_another, _DOUBT),
     _Row(ONLY_SUGGESTING, UNASKED, lambda c: c.config.duplicates != "close"),
@@ -230,6 +226,7 @@ REASONS = (
     # The issue
     _Row("it is already linked with a duplicate", LIVE, lambda c: c.issue.events("marked_duplicate")),
     _Row("it is p0", UNASKED, lambda c: c.priority == "p0"),
+    _Row("it may need a maintainer urgently", UNASKED, lambda c: c.is_alarming),
     _Row("it predates the action", LIVE, lambda c: c.issue.issue.created_at < _known(c.cutoff, Fact.CUTOFF)),
     _Row("it was triaged before", LIVE, lambda c: c.issue.marked),
     _Row("its author is a maintainer", UNASKED, _is_a_maintainers_own),

@@ -3,21 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from triage.model.issues import Alert, IssueType, Priority
+from triage.model.issues import IssueType, Priority
 from triage.model.verdicts import IssueText
 from triage.project.labels import LOW_CONFIDENCE
 from triage.rules import classify, replies
-from triage.rules.alerts import alert_for
+from triage.rules.alerts import RaisedAlert, alert_for, reported_harm, was_flagged
 from triage.rules.assessment import Assessment
+from triage.rules.attention import waits_for_more_than_triage
 from triage.rules.authorship import Actor
 from triage.rules.classify import Choice
-from triage.rules.comments import write_comment
+from triage.rules.closing import Fact
+from triage.rules.comments import BotComment, write_comment
 from triage.rules.decision_input import DecisionInput
 from triage.rules.duplicates import Resolution, resolve
+from triage.rules.flagging import flag_changes, is_appeal
 from triage.rules.history import History
 from triage.rules.labelling import label_writes, needs_triage_label, with_mark
 from triage.rules.owner import OwnerChoice, choose_owner
-from triage.rules.states import State
+from triage.rules.states import State, revises
 from triage.rules.writes import CloseAsDuplicate, PostComment, Reopen, SetPriority, SetType, Write
 
 
@@ -32,7 +35,18 @@ class Decision:
     owners: tuple[str, ...] = ()
     needs_person: bool = False
     resolution: Resolution = field(default_factory=Resolution)
-    alert: Alert | None = None
+    alert: RaisedAlert | None = None
+    fact_to_read: Fact | None = None  # read it, and decide again
+
+
+@dataclass(frozen=True)
+class _Statements:
+    """What a triage tells the team and the reporter."""
+
+    alert: RaisedAlert | None
+    resolution: Resolution
+    comment: BotComment | None
+    original: History | None  # the open issue that this one seems to repeat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,86 +63,137 @@ class _Classification:
 
 
 def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
-    history, state = facts.history, facts.state
-    if history.closed_by_us and state not in (State.LOCKED, State.UNFINISHED):
-        return _after_our_close(facts, assessment)
+    history, state, verdict = facts.history, facts.state, assessment.verdict
     if state in (State.LOCKED, State.CLOSED):
-        judged = assessment.verdict.type if assessment.verdict else None
         reasons = {"skipped": f"Nothing is written: {state.value}."}
-        return Decision(type=history.type or judged, priority=history.priority, reasons=reasons)
-    if state is State.ANSWERED and not assessment.verdict:
         return Decision(
-            writes=label_writes(history, add=(), remove=history.answered_labels),
-            type=history.type,
+            type=history.type or (verdict.type if verdict else None),
             priority=history.priority,
-            reasons={"reply": "The reporter has answered."},
+            reasons=reasons,
         )
-    return _triage(facts, assessment)
+    if assessment.is_bookkeeping:
+        reasons = {"skipped": f"It is only marked: {State.BOOKKEEPING.value}."}
+        return Decision(
+            writes=with_mark(history, []), type=history.type, priority=history.priority, reasons=reasons
+        )
+    if history.closed_by_us:
+        alert = alert_for(history, assessment, history.priority, facts.original)
+        reopens = is_appeal(history, state, assessment) or alert is not None
+        if state is State.UNFINISHED or (verdict and (reopens or not history.marked)):
+            return _triage(facts, assessment, reopens=reopens)
+        return _follow_up(facts, assessment, reopens=reopens)
+    if state is State.FOLLOWED_UP or (state is State.ANSWERED and not verdict):
+        return _follow_up(facts, assessment, reopens=False)
+    return _triage(facts, assessment, reopens=False)
 
 
-def _triage(facts: DecisionInput, assessment: Assessment) -> Decision:
-    """Decides on a first triage or a second look, or finishes one whose run was killed after the close."""
-    history, config = facts.history, facts.history.project.config
-    second_look = facts.state is State.UPDATED
-    sure = assessment.verdict is None or classify.is_sure(history, assessment.verdict)
+def _follow_up(facts: DecisionInput, assessment: Assessment, *, reopens: bool) -> Decision:
+    """Decides on what people have said or done on a triaged issue. Its type, priority and owner stay."""
+    history = facts.history
+    alert = alert_for(history, assessment, history.priority, facts.original)
+    flags = flag_changes(history, facts.state, assessment, alert, history.priority)
+    writes = label_writes(history, add=(), remove=flags.remove, add_anew=flags.add)
+    if assessment.verdict or assessment.refusal:
+        writes = with_mark(history, writes)
+    stays_closed = history.closed_by_us and not reopens
+    return Decision(
+        writes=[Reopen(), *writes] if reopens else writes,
+        judged=assessment.text if assessment.verdict else None,
+        type=history.type,
+        priority=history.priority,
+        reasons=flags.reasons,
+        needs_person=flags.needs_person,
+        resolution=Resolution(history.original_for(None), close=True) if stays_closed else Resolution(),
+        alert=alert,
+    )
+
+
+def _triage(facts: DecisionInput, assessment: Assessment, *, reopens: bool) -> Decision:
+    """Decides on everything: in a first triage, a second look, or on an issue that is reopened."""
+    history, config, verdict = facts.history, facts.history.project.config, assessment.verdict
+    is_later_look = history.marked and (reopens or facts.state is State.UPDATED)
+    second_look = is_later_look and revises(history, facts.scope)
+    sure = verdict is None or classify.is_sure(history, verdict)
 
     found = _classify(history, assessment, second_look)
     typing, ranking = found.type_choice, found.priority_choice
-    resolution = resolve(facts, assessment.comparison, found.effective_type, found.effective_priority)
-    original = _open_original(facts, resolution)
-    comment = replies.compose(facts, assessment, resolution, is_spam=found.effective_type == "spam")
-    reply_labels = replies.labels_of(history, comment)
+    said = _what_to_say(facts, assessment, found, reopens=reopens)
+    resolution, reply_labels = said.resolution, replies.labels_of(history, said.comment)
+    flags = flag_changes(history, facts.state, assessment, said.alert, found.priority)
 
-    gets_owner = config.assigns(found.effective_type, found.effective_priority)
-    owners = assessment.owners if gets_owner and not resolution.close and (sure or not second_look) else None
-    owner = choose_owner(history, owners, facts.load, original) if owners else OwnerChoice()
-    is_stuck = typing.needs_person or ranking.needs_person or owner.needs_person or bool(assessment.refusal)
-    needs_person = is_stuck and not resolution.close
+    gets_owner = config.assigns(found.effective_type, found.effective_priority) and not resolution.close
+    may_choose = sure or not second_look or reopens or history.returned_at
+    owners = assessment.owners if gets_owner and may_choose else None
+    owner = choose_owner(history, owners, facts.load, said.original) if owners else OwnerChoice()
+
+    # Once a maintainer has responded, only new words call for one again.
+    is_unseen = not (history.responses or resolution.close)
+    lacks_owner = owner.needs_person and is_unseen and not history.is_a_maintainers_own
+    is_stuck = is_unseen and (typing.needs_person or ranking.needs_person or bool(assessment.refusal))
+    needs_person = is_stuck or flags.needs_person or (lacks_owner and not facts.author_is_maintainer)
 
     add, remove = [typing.add, ranking.add], [*typing.remove, *ranking.remove]
     is_unsure = not sure and (typing.rests_on_verdict or ranking.rests_on_verdict)
-    if is_unsure and not second_look:
+    if is_unsure and not (is_later_look or history.responses):
         add.append(history.project.labels.name(LOW_CONFIDENCE))
-    if (
-        assessment.verdict
-        and found.effective_type != "spam"
-        and (not history.marked or (second_look and sure))
-    ):
-        add += classify.extra_labels(history, assessment.verdict)
-    if (not history.marked or (second_look and assessment.verdict)) and (not is_unsure or resolution.close):
+    if verdict and found.effective_type != "spam" and (not history.marked or (second_look and sure)):
+        add += classify.extra_labels(history, verdict)
+    if (not history.marked or (is_later_look and verdict)) and (not is_unsure or resolution.close):
         remove += _settled_flags(history, needs_person)
-    remove += [label for label in history.answered_labels if label not in reply_labels]
+    remove += [label for label in flags.remove if label not in reply_labels]
     flag = needs_triage_label(history, remove)
 
-    together = label_writes(
-        history, [*add, *owner.labels, flag if needs_person else None, *reply_labels], remove
-    )
+    add += [*owner.labels, flag if needs_person else None, *reply_labels]
+    together = label_writes(history, add, remove, add_anew=flags.add)
     if typing.native is not None:
         together.append(SetType(typing.native))
     if ranking.native:
         together.append(SetPriority(ranking.native))
     together += owner.writes
 
-    writes: list[Write] = []
-    if comment:
-        writes.append(PostComment(comment, write_comment(comment, config)))
+    writes: list[Write] = [Reopen()] if reopens else []
+    if said.comment:
+        writes.append(PostComment(said.comment, write_comment(said.comment, config)))
     if resolution.close and resolution.original and history.snapshot.is_open:
         writes.append(CloseAsDuplicate(resolution.original))
-    if writes or together or second_look or not history.has(history.project.labels.mark):
+    if writes or together or is_later_look or not history.has(history.project.labels.mark):
         writes += with_mark(history, together)
 
+    author_matters = lacks_owner and facts.author_is_maintainer is None
     return Decision(
         writes=writes,
         label_if_ignored=None if needs_person else flag,
-        judged=assessment.text if assessment.verdict and not resolution.close else None,
+        fact_to_read=resolution.fact_to_read or (Fact.AUTHOR if author_matters else None),
+        judged=assessment.text if verdict and not resolution.close else None,
         type=found.type,
         priority=found.priority,
-        reasons=_given(type=typing.reason, priority=ranking.reason, owner=owner.reason),
-        owners=owners.named if owners else (),
+        reasons=_given(type=typing.reason, priority=ranking.reason, owner=owner.reason, **flags.reasons),
+        owners=assessment.owners.named if assessment.owners and (owners or said.alert) else (),
         needs_person=needs_person,
         resolution=resolution,
-        alert=alert_for(facts, assessment, found.priority, original),
+        alert=said.alert,
     )
+
+
+def _what_to_say(
+    facts: DecisionInput, assessment: Assessment, found: _Classification, *, reopens: bool
+) -> _Statements:
+    """Decides on the alert, the close and the comment. Nothing is said in public of a vulnerability."""
+    history, kind, level = facts.history, found.effective_type, found.effective_priority
+    resolution = Resolution() if reopens else resolve(facts, assessment.comparison, kind, level)
+    original = None if reopens else _open_original(facts, resolution)
+    alert = alert_for(history, assessment, found.priority, original)
+    if (
+        (alert and alert.kind == "vulnerability")
+        or "vulnerability" in reported_harm(assessment.verdict, assessment.text)
+        or was_flagged(history, "vulnerability")
+    ) and not history.closed_by_us:
+        reasons = ("it may report a vulnerability",) if resolution.original else ()
+        return _Statements(alert, Resolution(kept_open_by=reasons), comment=None, original=original)
+    if alert and resolution.original:
+        resolution = resolve(facts, assessment.comparison, kind, level, is_alarming=True)
+    comment = replies.compose(facts, assessment, resolution, is_spam=kind == "spam")
+    return _Statements(alert, resolution, comment, original)
 
 
 def _classify(history: History, assessment: Assessment, second_look: bool) -> _Classification:
@@ -168,38 +233,10 @@ def _open_original(facts: DecisionInput, resolution: Resolution) -> History | No
 def _settled_flags(history: History, needs_person: bool) -> list[str]:
     """Returns the labels that ask for a look, if the form or the action added them and the need is over."""
     labels = history.project.labels
-    flags = [] if needs_person else list(filter(labels.is_needs_triage, history.snapshot.labels))
+    still_waits = needs_person or waits_for_more_than_triage(history)
+    flags = [] if still_waits else list(filter(labels.is_needs_triage, history.snapshot.labels))
     flags += [name for name in history.snapshot.labels if labels.role(name) == LOW_CONFIDENCE]
     return [name for name in flags if history.set_by("labeled", name) in (Actor.FORM, Actor.THE_ACTION)]
-
-
-def _after_our_close(facts: DecisionInput, assessment: Assessment) -> Decision:
-    """Decides on an appeal or an objection."""
-    history = facts.history
-    appealed, objected = facts.state is State.APPEALED, facts.state is State.OBJECTED
-    gets_owner = appealed and history.project.config.assigns(history.type, history.priority)
-    owners = assessment.owners if gets_owner else None
-    owner = choose_owner(history, owners, facts.load) if owners else OwnerChoice()
-
-    flag = needs_triage_label(history) if appealed or objected else None
-    writes = label_writes(history, [*owner.labels, flag]) + owner.writes
-    if appealed:
-        writes.append(Reopen())
-
-    stays_closed_for = history.pointer.original if history.pointer and not appealed else None
-    return Decision(
-        writes=writes,
-        type=history.type,
-        priority=history.priority,
-        reasons=_given(
-            appeal="Reopened on request, for good." if appealed else "",
-            objection="Someone has commented since it was closed." if objected else "",
-            owner=owner.reason,
-        ),
-        owners=owners.named if owners else (),
-        needs_person=appealed or objected,
-        resolution=Resolution(stays_closed_for, close=stays_closed_for is not None),
-    )
 
 
 def _given(**reasons: str) -> dict[str, str]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from triage.rules.assessment import Assessment
+from triage.rules.attention import need_of
 from triage.rules.authorship import Actor
+from triage.rules.follow_ups import new_words, says_more_than
 from triage.rules.history import History
-from triage.rules.states import Scope, State, needs_verdict, state_of
+from triage.rules.states import DUE, Scope, State, needs_verdict, state_of
 
 MAX_LOOKUPS = 10  # people on one issue
 
@@ -35,8 +37,8 @@ class DecisionInput:
 
 def logins_to_look_up(history: History, scope: Scope, assessment: Assessment | None = None) -> list[str]:
     """Returns the people on an issue for whom it changes something whether they are maintainers."""
-    author, config, state = history.issue.author, history.project.config, state_of(history, scope)
-    commenters = [event.actor for event in history.comments_by(Actor.OTHER_PERSON)]
+    author, state = history.issue.author, state_of(history, scope)
+    commenters = [event.actor for event in reversed(history.comments_by(Actor.OTHER_PERSON))]
     logins = [event.actor for event in reversed(history.answers_to_close) if event.actor != author]
     if state is State.NEW and history.issue.created_at < scope.start and not scope.named:
         logins += [author, *commenters]
@@ -44,16 +46,20 @@ def logins_to_look_up(history: History, scope: Scope, assessment: Assessment | N
         logins.append(author)
     if assessment:
         may_reply = assessment.verdict and assessment.verdict.replies
-        may_list_related = config.related_issues and assessment.comparison
+        may_list_related = history.project.config.related_issues and assessment.comparison
         if may_reply or may_list_related:
             logins += [author, *commenters]
+    # GitHub shows a private member as an outsider, whose comment would be no response.
+    if state in DUE or need_of(history, scope.start):
+        logins += [login for login in commenters if login not in history.snapshot.insiders]
     return [login for login in dict.fromkeys(logins) if login][:MAX_LOOKUPS]
 
 
 def is_outdated(assessment: Assessment, facts: DecisionInput, closed_in_this_run: Container[int]) -> bool:
-    """Returns whether to judge it once more: its reporter wrote more, or its original has been closed."""
+    """Returns whether to judge it once more: people wrote more, or its original has been closed."""
     history, comparison = facts.history, assessment.comparison
     if assessment.refusal or not needs_verdict(history, facts.state, facts.scope):
         return False
     lost_original = comparison is not None and comparison.original.issue.number in closed_in_this_run
-    return history.says_more_than(assessment.text) or lost_original or not assessment.verdict
+    others_wrote = not set(new_words(history)) <= set(assessment.text.new_words)
+    return says_more_than(history, assessment.text) or others_wrote or lost_original or not assessment.verdict

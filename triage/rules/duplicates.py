@@ -32,7 +32,12 @@ def worth_comparing(history: History, verdict: Verdict) -> bool:
 
 
 def resolve(
-    facts: DecisionInput, comparison: Comparison | None, kind: IssueType | None, priority: Priority | None
+    facts: DecisionInput,
+    comparison: Comparison | None,
+    kind: IssueType | None,
+    priority: Priority | None,
+    *,
+    is_alarming: bool = False,
 ) -> Resolution:
     history, original = facts.history, facts.original
     if history.closed_by_us:
@@ -58,6 +63,7 @@ def resolve(
             issue=history,
             original=original,
             priority=priority,
+            is_alarming=is_alarming,
             comparison=comparison,
             author_is_maintainer=facts.author_is_maintainer,
             recent_closes=facts.recent_closes,

@@ -7,14 +7,14 @@ from functools import cached_property
 from triage.model.issues import Comment, IssueType, Priority
 from triage.model.logins import is_app
 from triage.model.timeline import EventKind, FullIssue, TimelineEvent
-from triage.model.verdicts import Comparison, IssueText
+from triage.model.verdicts import Comparison
 from triage.project.labels import LOW_CONFIDENCE
 from triage.project.project import Project
 from triage.rules.authorship import NEXT_REQUEST, PEOPLE, STAMP_LAG, Actor, Authorship
 from triage.rules.comments import BotComment
-from triage.text.markdown import adds_content, asks_to_reopen
+from triage.text.markdown import asks_to_reopen
 
-_LAST_COMMENTS = 10  # bounds the work that a reporter can cause
+_RESPONSES: tuple[EventKind, ...] = ("labeled", "unlabeled", "typed", "prioritised", "assigned", "milestoned")
 _NOT_INTEREST = (Actor.FORM, Actor.AUTOMATION, Actor.THE_ACTION)
 
 
@@ -50,6 +50,11 @@ class History(Authorship):
 
     def has(self, label: str) -> bool:
         return self.snapshot.has_label(label)
+
+    def labelled_at(self, label: str) -> datetime:
+        """Returns when the label last went on, or when the issue was opened if the timeline does not say."""
+        times = (event.at for event in self.events("labeled") if event.subject.casefold() == label.casefold())
+        return max(times, default=self.issue.created_at)
 
     def was_removed(self, label: str) -> bool:
         """Returns whether someone other than the action ever removed this label."""
@@ -125,6 +130,31 @@ class History(Authorship):
         return self.issue.author in self.maintainers
 
     @property
+    def is_a_maintainers_own(self) -> bool:
+        """Whether its author was found to be a maintainer, or is shown as belonging to the project."""
+        return self.issue.author in self.maintainers | self.snapshot.insiders
+
+    @cached_property
+    def responses(self) -> list[TimelineEvent]:
+        """What maintainers have done here: commented, relabelled or assigned."""
+        inside = self.maintainers | self.snapshot.insiders
+        comments = [event for event in self.comments_by(*PEOPLE) if event.actor in inside]
+        changes = [event for event in self.events(*_RESPONSES) if self.actor(event) in PEOPLE]
+        return comments + [change for change in changes if not self._may_be_our_flag(change)]
+
+    def _may_be_our_flag(self, event: TimelineEvent) -> bool:
+        """Returns whether the action may have done this with no mark, under a personal token."""
+        if event.actor not in self.accounts:
+            return False
+        if event.kind == "labeled":
+            return self.project.labels.is_needs_triage(event.subject)
+        waits = [reply.label for reply in self.project.config.replies.values() if reply.waits]
+        return event.kind == "unlabeled" and event.subject in waits
+
+    def has_response_since(self, moment: datetime) -> bool:
+        return any(response.at >= moment for response in self.responses)
+
+    @property
     def reporters_texts(self) -> list[str]:
         """The title, the body and the reporter's comments."""
         comments = [event.subject for event in self.comments_by(Actor.REPORTER)]
@@ -171,7 +201,10 @@ class History(Authorship):
     @cached_property
     def pointed_in(self) -> TimelineEvent | None:
         """The event of our latest comment that names an original."""
-        return next((e for e, comment in reversed(self.bot_comments.items()) if comment.original), None)
+        pointers = [event for event, comment in self.bot_comments.items() if comment.original]
+        # From before a transfer, its number is that of another repository's issue.
+        is_from_here = pointers and pointers[-1].at >= (self.transferred_at or pointers[-1].at)
+        return pointers[-1] if is_from_here else None
 
     @property
     def pointer(self) -> BotComment | None:
@@ -199,74 +232,30 @@ class History(Authorship):
         allowed = (e for e in self.answers_to_close if e.actor and self.actor(e) is not Actor.OTHER_PERSON)
         return any(asks_to_reopen(answer.subject) for answer in allowed)
 
-    @property
-    def objection(self) -> TimelineEvent | None:
-        """The last word on an issue that we closed, unless a maintainer had it."""
-        last = self.answers_to_close[-1:]
-        return next((answer for answer in last if self.actor(answer) is not Actor.MAINTAINER), None)
-
-    @cached_property
-    def awaited_labels(self) -> dict[str, TimelineEvent]:
-        """Our labels that wait for the reporter, each with the comment that asked."""
-        replies = self.project.config.replies
-        asked = (
-            (replies.get(name), e) for e, comment in self.bot_comments.items() for name in comment.replies
-        )
-        waiting = {reply.label: event for reply, event in asked if reply and reply.waits and reply.label}
-        return {
-            label: event
-            for label, event in waiting.items()
-            if self.has(label) and self.set_by("labeled", label) is Actor.THE_ACTION
-        }
-
-    @property
-    def answered_labels(self) -> list[str]:
-        """Those of the awaited labels that the reporter has answered."""
-        return [
-            label
-            for label, asked in self.awaited_labels.items()
-            if self.comments_by(Actor.REPORTER, after=asked) or self.added_at
-        ]
-
-    # What the reporter has added
-
-    def says_more_than(self, judged: IssueText) -> bool:
-        """Returns whether the issue was edited, or its reporter has commented, since it was read so."""
-        return judged.issue != self.issue or len(judged.comments) < len(self.comments(Actor.REPORTER))
+    # Later looks
 
     def is_unread(self, written_at: datetime) -> bool:
         """Returns whether words came too late for the last triage, whose mark may be stamped after them."""
         if not self.marks:
             return True
         if len(self.marks) > 1:  # a later triage has read what it was started by
-            added = (at for at in self.reporter_wrote_at if self.marks[-2].at < at <= self.marks[-1].at)
+            added = (at for at in self.prompted_at if self.marks[-2].at < at <= self.marks[-1].at)
             if written_at == min(added, default=None):
                 return False
-        return written_at >= self.marks[-1].at - STAMP_LAG
+        return self.is_after(written_at, self.marks[-1].at)
+
+    @staticmethod
+    def is_after(moment: datetime, stamp: datetime) -> bool:
+        """Returns whether a moment may lie after the change that GitHub stamped so, perhaps late."""
+        return moment >= stamp - STAMP_LAG
 
     @property
-    def unread_comments(self) -> list[TimelineEvent]:
-        return [comment for comment in self.comments_by(Actor.REPORTER) if self.is_unread(comment.at)]
+    def transferred_at(self) -> datetime | None:
+        return max((event.at for event in self.events("transferred")), default=None)
 
     @property
-    def body_at_last_look(self) -> str:
-        revisions = self.snapshot.revisions
-        earlier = [edit for edit in revisions if not self.is_unread(edit.at)] or revisions[:1]
-        return earlier[-1].body if earlier else self.issue.body
-
-    @cached_property
-    def added_at(self) -> datetime | None:
-        """When the reporter first added real content after the action's last look."""
-        if not self.marks:
-            return None
-        issue, later = self.issue, self.unread_comments
-        edits = [
-            e.at for e in self.snapshot.revisions[1:] if self.is_unread(e.at) and e.editor == issue.author
-        ]
-        earlier = [event.subject for event in self.comments_by(Actor.REPORTER) if event not in later]
-        known = "\n\n".join([issue.title, self.body_at_last_look, *earlier])
-        added = [
-            *((at, issue.body) for at in edits[:1]),
-            *((e.at, e.subject) for e in later[-_LAST_COMMENTS:]),
-        ]
-        return next((at for at, text in sorted(added) if adds_content(known, text)), None)
+    def returned_at(self) -> datetime | None:
+        """When it was reopened or transferred here, if no triage has followed."""
+        events = self.events("reopened", "transferred")
+        with_a_mark = {event for mark in self.marks for event in self._sent_with(mark)}
+        return max((e.at for e in events if self.is_unread(e.at) and e not in with_a_mark), default=None)

@@ -6,7 +6,7 @@ from triage.project.labels import NEEDS_TRIAGE
 from triage.rules.history import History
 from triage.rules.writes import AddLabels, Mark, RemoveLabels, Unmark, Write
 
-MAX_MARKS = 5  # on one issue, so that a write that always fails is not tried for ever
+MAX_MARKS = 8  # on one issue, so that a write that always fails is not tried for ever
 
 
 def addable(history: History, names: Iterable[str | None]) -> tuple[str, ...]:
@@ -20,9 +20,13 @@ def addable(history: History, names: Iterable[str | None]) -> tuple[str, ...]:
     )
 
 
-def label_writes(history: History, add: Iterable[str | None], remove: Iterable[str] = ()) -> list[Write]:
+def label_writes(
+    history: History, add: Iterable[str | None], remove: Iterable[str] = (), add_anew: Iterable[str] = ()
+) -> list[Write]:
+    """Returns the writes. Those in `add_anew` go on even if someone has removed them before."""
     writes: list[Write] = []
-    if added := addable(history, add):
+    anew = [name for name in add_anew if not history.project.labels.is_archived(name)]
+    if added := tuple(dict.fromkeys([*addable(history, add), *anew])):
         writes.append(AddLabels(added))
     if removed := tuple(dict.fromkeys(map(history.project.labels.spelling, remove))):
         writes.append(RemoveLabels(removed))

@@ -7,9 +7,9 @@ from triage.model.verdicts import LikelyFile
 from triage.project.codeowners import CodeOwners
 from triage.project.config import Config
 from triage.rules.assessment import Candidates, Owners
-from triage.rules.authorship import Actor
+from triage.rules.authorship import STAMP_LAG, Actor
 from triage.rules.history import History
-from triage.rules.writes import Assign, Write
+from triage.rules.writes import Assign, Unassign, Write
 
 MAX_CANDIDATES = 50
 SHORTLIST = 10
@@ -24,13 +24,14 @@ TeamMembers = Mapping[str, Sequence[str] | None]  # None where the token may not
 @dataclass(frozen=True, kw_only=True)
 class OwnerChoice:
     assignee: str | None = None
+    replaces: tuple[str, ...] = ()  # whom the action assigned in the repository that it came from
     labels: tuple[str, ...] = ()  # of the owning teams
     needs_person: bool = False
     reason: str = ""
 
     @property
     def writes(self) -> list[Write]:
-        return [Assign(self.assignee)] if self.assignee else []
+        return [Assign(self.assignee), *map(Unassign, self.replaces)] if self.assignee else []
 
 
 def spread_over_owners(files: Sequence[LikelyFile], codeowners: CodeOwners) -> tuple[LikelyFile, ...]:
@@ -167,14 +168,24 @@ def _why_nobody(file: str | None, codeowners: CodeOwners, named: Sequence[str], 
     )
 
 
+def has_an_owner(history: History) -> bool:
+    """Returns whether it has an assignee, other than one whom the action chose before a transfer."""
+    moved_at, assignees = history.transferred_at, history.snapshot.assignees
+    if not (assignees and moved_at):
+        return bool(assignees)
+    is_ours = all(history.set_by("assigned", login) is Actor.THE_ACTION for login in assignees)
+    return not is_ours or any(event.at > moved_at for event in history.events("assigned"))
+
+
 def choose_owner(
     history: History, owners: Owners, load: Mapping[str, int], original: History | None = None
 ) -> OwnerChoice:
     """Picks the assignee. `load` lists who can be assigned; `original` is what this one repeats."""
     config = history.project.config
-    if history.snapshot.assignees:
+    if has_an_owner(history):
         return OwnerChoice(reason="It already has an assignee.")
-    if history.events("unassigned"):
+    moved_at = history.transferred_at  # a transfer drops those who have no access here
+    if any(not moved_at or event.at > moved_at + STAMP_LAG for event in history.events("unassigned")):
         return OwnerChoice(reason="A person removed its assignee, so nobody is assigned.")
     is_routed = any(team.label and history.has(team.label) for team in config.teams.values())
     labels = () if is_routed else owners.team_labels
@@ -187,10 +198,13 @@ def choose_owner(
         assignable = [spelled[login.casefold()] for login in group.logins if login.casefold() in spelled]
         if assignable:
             assignee, how = _pick(assignable, owners.recent, load)
+            if assignee in history.snapshot.assignees:
+                return OwnerChoice(labels=labels, reason="Its assignee is the owner here too.")
             if len(assignable) == 1 or group.role == _RECENT:
                 how = ""
             return OwnerChoice(
                 assignee=assignee,
+                replaces=history.snapshot.assignees,
                 labels=labels,
                 reason=f"{assignee} is {group.role}{how}.",
             )

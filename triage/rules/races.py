@@ -51,9 +51,9 @@ class Withdrawal:
 def pause_before_writing(history: History, now: datetime) -> float:
     """Returns the seconds until a mark would lie clear of what it must not be confused with.
 
-    That is the reporter's last words, and what others have written under the action's account.
+    That is people's last words, and what others have written under the action's account.
     """
-    times = history.reporter_wrote_at
+    times = history.prompted_at
     for event in history.snapshot.events:
         is_anothers = event.actor in history.accounts and history.actor(event) is not Actor.THE_ACTION
         if is_anothers and history.slot(event):

@@ -1,29 +1,28 @@
 """An issue's state, which says what a run does with it. It is read from the timeline, and stored nowhere."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime
 from enum import Enum
 
+from triage.model.issues import Comment
+from triage.project.config import Config
 from triage.project.labels import NEEDS_TRIAGE
+from triage.rules import attention, follow_ups
 from triage.rules.authorship import Actor
 from triage.rules.history import History
 
-SECOND_LOOKS = 2
-SECOND_LOOK_WITHIN = timedelta(days=14)
-_BOOKKEEPING = re.compile(
-    r"\b(dashboard|checklist|digest|metrics|tracker|action required"
-    r"|(daily|weekly|monthly|status) (report|summary))\b",
-    re.IGNORECASE,
-)
+EVER = datetime.min.replace(tzinfo=UTC)
 
 
 class State(Enum):
     """Each value finishes the sentence "It was skipped: ...". `DUE` lists those that call for a write."""
 
     NEW = "it is new"
-    UPDATED = "its reporter has added to it"
-    ANSWERED = "its reporter has answered"
+    UPDATED = "its reporter has added to it, or it was reopened or transferred"
+    FOLLOWED_UP = "people have commented on it"
+    ANSWERED = "a maintainer or its reporter has answered"
     APPEALED = "its close was appealed"
     OBJECTED = "someone has commented on its close"
     UNFINISHED = "it was closed, but not yet labelled"
@@ -39,7 +38,15 @@ class State(Enum):
 
 
 # In the order that a sweep takes them, so that a cap never keeps an appeal waiting.
-DUE = (State.APPEALED, State.OBJECTED, State.UNFINISHED, State.NEW, State.UPDATED, State.ANSWERED)
+DUE = (
+    State.APPEALED,
+    State.OBJECTED,
+    State.UNFINISHED,
+    State.NEW,
+    State.UPDATED,
+    State.FOLLOWED_UP,
+    State.ANSWERED,
+)
 
 
 @dataclass(frozen=True)
@@ -56,68 +63,81 @@ def state_of(history: History, scope: Scope) -> State:
     if history.snapshot.locked:
         return State.LOCKED
     if history.closed_by_us:
-        return _after_our_close(history)
+        return _after_our_close(history, scope)
     if not history.snapshot.is_open:
         return State.CLOSED
-    if not scope.named and _is_ignored(history):
+    if not scope.named and is_ignored(history.issue.author, history.snapshot.labels, history.project.config):
         return State.IGNORED
     if history.marked:
         return _after_triage(history, scope)
     if scope.named:
         return State.NEW
-    if is_bookkeeping(history):
+    if _is_an_apps_checklist(history):
         return State.BOOKKEEPING
     if history.issue.created_at < scope.start and not _is_revived(history, scope):
         return State.BACKLOG
     return State.NEW
 
 
-def _after_our_close(history: History) -> State:
+def words_to_handle(history: History, scope: Scope) -> list[Comment]:
+    return follow_ups.unhandled_words(history, EVER if scope.named else scope.touched_since)
+
+
+def _after_our_close(history: History, scope: Scope) -> State:
     if history.appealed:
         return State.APPEALED
-    flag = history.project.labels.name(NEEDS_TRIAGE)
-    if history.objection and flag and not (history.has(flag) or history.was_removed(flag)):
-        return State.OBJECTED
-    return State.CLOSED_AS_DUPLICATE if history.marked else State.UNFINISHED
+    if words := _words_after_close(history, scope):
+        flag = history.project.labels.name(NEEDS_TRIAGE)
+        is_unflagged = flag and not (history.has(flag) or history.was_removed(flag))
+        if follow_ups.may_read(history, words) or is_unflagged:
+            return State.OBJECTED
+    if not history.marked:
+        return State.UNFINISHED
+    return State.ANSWERED if attention.answered_flags(history) else State.CLOSED_AS_DUPLICATE
+
+
+def _words_after_close(history: History, scope: Scope) -> list[Comment]:
+    answers = {(answer.actor, answer.at) for answer in history.answers_to_close}
+    return [words for words in words_to_handle(history, scope) if (words.author, words.created_at) in answers]
 
 
 def _after_triage(history: History, scope: Scope) -> State:
-    if history.is_interrupted:
+    words, returned_at = words_to_handle(history, scope), history.returned_at
+    has_returned = returned_at and returned_at >= scope.touched_since and follow_ups.has_looks_left(history)
+    may_read = follow_ups.may_read(history, words) or (scope.named and bool(words))
+    if history.is_interrupted or has_returned or (may_read and revises(history, scope)):
         return State.UPDATED
-    answers = [
-        e.at
-        for asked in history.awaited_labels.values()
-        for e in history.comments_by(Actor.REPORTER, after=asked)
-    ]
-    # A look is recorded by putting the mark on again, which a person's removal of it forbids.
-    may_look = history.project.config.second_look and not history.was_removed(history.project.labels.mark)
-    if may_look and history.marked_at and (scope.named or len(history.marks) <= SECOND_LOOKS):
-        added_at = min(filter(None, [history.added_at, *answers]), default=None)
-        in_time = added_at and scope.touched_since <= added_at <= history.marked_at + SECOND_LOOK_WITHIN
-        if in_time or (added_at and scope.named):
-            return State.UPDATED
-    if history.answered_labels:
+    if may_read and not scope.named:
+        return State.FOLLOWED_UP
+    if attention.answered_flags(history) or (not may_read and follow_ups.answered_labels(history, None)):
         return State.ANSWERED
-    return State.WAITING if history.awaited_labels else State.TRIAGED
+    return State.WAITING if follow_ups.waiting_labels(history) else State.TRIAGED
 
 
-def _is_ignored(history: History) -> bool:
-    ignore = history.project.config.ignore
-    author = history.issue.author.casefold().removesuffix("[bot]")
-    authors = (login.casefold().removesuffix("[bot]") for login in ignore.authors)
-    return author in authors or any(map(history.has, ignore.labels))
+def revises(history: History, scope: Scope) -> bool:
+    """Returns whether a later look may change the type and the priority that the action gave."""
+    words = words_to_handle(history, scope)
+    return history.is_interrupted or follow_ups.may_revise(history, words, named=scope.named)
 
 
-def is_bookkeeping(history: History) -> bool:
-    """Returns whether it is a list that an app keeps up to date, and not a crash that an app reports."""
+def is_ignored(author: str, labels: Sequence[str], config: Config) -> bool:
+    authors = [login.casefold().removesuffix("[bot]") for login in config.ignore.authors]
+    has_label = set(map(str.casefold, labels)) & set(map(str.casefold, config.ignore.labels))
+    return author.casefold().removesuffix("[bot]") in authors or bool(has_label)
+
+
+def _is_an_apps_checklist(history: History) -> bool:
+    """Returns whether an app reads its boxes, as Renovate does. The model tells an app's other lists."""
     issue = history.issue
-    return history.project.is_automation(issue.author) and (
-        bool(_BOOKKEEPING.search(issue.title)) or bool(re.search(r"(?m)^ ?- \[[ x]\] <!--", issue.body))
+    return history.project.is_automation(issue.author) and bool(
+        re.search(r"(?m)^ ?- \[[ x]\] <!--", issue.body)
     )
 
 
 def _is_revived(history: History, scope: Scope) -> bool:
-    """Returns whether a person has lately touched an old issue that no maintainer has ever seen."""
+    """Returns whether an old issue has just come back, or was touched and no maintainer has ever seen it."""
+    if history.returned_at and history.returned_at >= scope.touched_since:
+        return True
     seen = history.seen_by_maintainer or history.snapshot.insiders
     by_hand = Actor.REPORTER in map(history.actor, history.events("assigned", "milestoned"))
     return history.touched_at >= scope.touched_since and not (seen or by_hand)
@@ -130,12 +150,13 @@ def is_taken_up(state: State, scope: Scope) -> bool:
 
 def needs_verdict(history: History, state: State, scope: Scope) -> bool:
     """Returns whether anything that a model could say would change what is written."""
-    config = history.project.config
     if state is State.APPEALED:
-        return bool(history.added_at or (config.assignment and not history.snapshot.assignees))
+        return follow_ups.has_looks_left(history)
+    if state is State.OBJECTED:
+        return follow_ups.may_read(history, _words_after_close(history, scope))
     if history.closed_by_us:
         return state is State.UNFINISHED
-    if scope.named or state is State.UPDATED:
+    if scope.named or state in (State.UPDATED, State.FOLLOWED_UP):
         return True
     return state is State.NEW and not _is_triaged_by_hand(history)
 

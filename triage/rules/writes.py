@@ -172,6 +172,18 @@ class Assign(Write):
 
 
 @dataclass(frozen=True)
+class Unassign(Write):
+    mutation = CLASSIFY
+    login: str
+
+    def describe(self, repository: Repository) -> list[Span]:
+        return ["unassigned ", Code(self.login)]
+
+    def variables(self, ids: NodeIds) -> Json:
+        return {"unassignees": [ids.people[self.login]], "unassigning": True}
+
+
+@dataclass(frozen=True)
 class PostComment(Write):
     mutation = "Comment"
     content: BotComment

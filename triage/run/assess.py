@@ -62,7 +62,10 @@ class Assessor:
             work.assessment = replace(work.assessment, refusal=why)
 
     def _keeps_failing_by_itself(self, history: History, case: Case, fault: RetryNextRun) -> bool:
-        waited = self.gatherer.tracker.now(history.issue) - (history.added_at or history.issue.created_at)
+        due_since = history.issue.created_at
+        if history.marked:
+            due_since = min((words.created_at for words in case.text.new_words), default=due_since)
+        waited = self.gatherer.tracker.now(history.issue) - due_since
         return waited > PATIENCE and self.judge.is_at_fault(case, fault)
 
     def _ask_for_opinion(self, work: IssueWork, suspects: list[IssueText]) -> None:
@@ -130,7 +133,7 @@ def _has_suspects(work: IssueWork) -> bool:
 
 def _needs_recent_authors(work: IssueWork) -> bool:
     verdict, owners = work.assessment.verdict, work.assessment.owners
-    if not verdict or not owners or verdict.type == "spam" or work.history.snapshot.assignees:
+    if not verdict or not owners or verdict.type == "spam" or owner.has_an_owner(work.history):
         return False
     return owner.recent_work_matters(owners)
 

@@ -25,7 +25,6 @@ class CacheState(BaseModel):
     closed_by_us: set[int] = set()  # left out of the index, but counted
     checked_down_to: int | None = None  # where the check for deleted issues goes on
     start: AwareDatetime | None = None  # in case the mark label is deleted
-    daily_digest_at: AwareDatetime | None = None  # when Slack last got the daily lists
 
 
 class _Manifest(BaseModel):

@@ -29,6 +29,7 @@ class IssueWork:
     case: Case | None = None
     suspects: dict[int, History] = field(default_factory=dict)
     record: Record | None = None
+    alerting: Record | None = None  # what it was to get, if that raises an alert
     fault: Exception | None = None  # no later phase takes it
     warning: str | None = None  # a fault that it went on in spite of
 
@@ -117,7 +118,9 @@ def work_in_chunks(
 
 
 def outcome_of(works: Sequence[IssueWork]) -> Outcome:
-    return Outcome.total([_outcome_of_one(work) for work in works])
+    failed = (work for work in works if work.fault and not isinstance(work.fault, SkipIssue))
+    alerts = Outcome(unwritten_alerts=tuple(work.alerting for work in failed if work.alerting))
+    return Outcome.total([*map(_outcome_of_one, works), alerts])
 
 
 def _outcome_of_one(work: IssueWork) -> Outcome:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from triage.github.labels import LabelStore
 from triage.github.reader import GitHub
 from triage.github.writer import GitHubWriter
-from triage.model.errors import RetryNextRun, StopRun
+from triage.model.errors import FixInput, RetryNextRun, StopRun
 from triage.model.repository import Repository
 from triage.model.tracker import Tracker
 from triage.project.config import Config
@@ -18,8 +18,8 @@ from triage.replay.format import read_tracker
 from triage.rules.start import DAY
 from triage.rules.states import needs_verdict, state_of
 from triage.run import index_loader
+from triage.run.allowance import Allowance
 from triage.run.assess import Assessor
-from triage.run.cache import CacheState
 from triage.run.chunk import SMALL_CHUNK
 from triage.run.context import Context
 from triage.run.flow import Flow
@@ -27,13 +27,14 @@ from triage.run.index_loader import FileIndexLoader, GitHubIndexLoader, IndexLoa
 from triage.run.judging import gatherer_for, judge_for
 from triage.run.leftovers import advice_on_leftovers, hand_over_unreadable
 from triage.run.outcome import Outcome, record_fields
-from triage.run.report import FIRST_RUN, MARK_WAS_DELETED, run_report
+from triage.run.report import FIRST_RUN, HELD_BACK, MARK_WAS_DELETED, run_report
 from triage.run.reread import Mode, Rereader
 from triage.run.result import Result
 from triage.run.select import Selection, Trigger, scope_of, select
 from triage.run.start import find_start
 from triage.run.write import IssueWriter
 from triage.text.document import Block
+from triage.text.escaping import plural
 
 # Points of the hour's rate limit that are left to sweeps, and to the repository's other workflows.
 SINGLE_RUN_RESERVE = 300
@@ -50,7 +51,7 @@ class FinishedRun:
     selection: Selection | None = None
     github: GitHub | None = None
     labels: LabelStore | None = None  # None in a dry run
-    cache_state: CacheState = field(default_factory=CacheState)
+    now: datetime | None = None  # by the tracker
 
 
 # Tells people about a run. Returns what to add to the report, and what went wrong.
@@ -58,15 +59,18 @@ Notify = Callable[[Context, Trigger, FinishedRun], tuple[list[Block], Outcome]]
 
 
 def run(context: Context, trigger: Trigger, notify: Notify) -> Result:
-    context.settings.require_model_access()
     try:
+        context.settings.require_model_access()
         if context.files.issues:
             finished = _run_on_file(context, trigger, context.files.issues)
         else:
             finished = _run_on_github(context, trigger)
-    except (RetryNextRun, StopRun) as error:
+    except (RetryNextRun, StopRun, FixInput) as error:
         unread = Project(Repository(context.settings.repo or ""), Config())
         finished = FinishedRun(project=unread, outcome=Outcome(errors=(str(error),)))
+        if isinstance(error, FixInput):  # such as a broken config, which must not look like a quiet day
+            notify(context, trigger, finished)
+            raise
     more_blocks, faults = notify(context, trigger, finished)
     outcome = context.outcome(finished.outcome, faults)
     return Result(
@@ -86,7 +90,10 @@ def _run_on_file(context: Context, trigger: Trigger, path: Path) -> FinishedRun:
     selection = _select(context, trigger, tracker, project, start)
     outcome = _triage(context, tracker, project, loader, selection, writer=None)
     return FinishedRun(
-        project=project, outcome=outcome + Outcome(searched=loader.searched), selection=selection
+        project=project,
+        outcome=outcome + Outcome(searched=loader.searched),
+        selection=selection,
+        now=tracker.now(),
     )
 
 
@@ -141,7 +148,7 @@ def _run_on_github(context: Context, trigger: Trigger) -> FinishedRun:
         selection=selection,
         github=github,
         labels=writer.labels if writer else None,
-        cache_state=cache.state,
+        now=github.now(),
     )
 
 
@@ -150,7 +157,12 @@ def _select(
 ) -> Selection:
     scope = scope_of(trigger, start, tracker.now(), context.settings.since_at(tracker.now()))
     limit = max(context.settings.max_issues, len(trigger.numbers))
-    selection = select(trigger, tracker, project, scope, limit)
+    page = tracker.first_page if isinstance(tracker, GitHub) else None
+    just_changed = [listing.issue for listing in page.listings] if page else []
+    allowance = Allowance(tracker, project, scope, context.settings.max_issues_a_day, just_changed)
+    selection = select(trigger, tracker, project, scope, limit, allowance)
+    if allowance.held_back:
+        context.warn(HELD_BACK.format(issues=plural(len(allowance.held_back), "issue")))
     if selection.over_the_limit:
         context.warn(f"More issues are due than `max-issues` ({limit}) allows.")
     return selection

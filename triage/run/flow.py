@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from triage.judge.meter import Meter
 from triage.model.errors import RetryNextRun, SkipIssue, StopRun
 from triage.model.progress import Advance
+from triage.model.usage import Usage
 from triage.rules.assessment import Assessment
 from triage.rules.decide import Decision, decide
 from triage.rules.decision_input import DecisionInput, is_outdated
 from triage.rules.history import History
 from triage.rules.states import State, is_taken_up, needs_verdict, state_of
-from triage.rules.writes import totals_of
 from triage.run.assess import Assessor
 from triage.run.chunk import Chunk, IssueWork, WhyStop, outcome_of, work_in_chunks
 from triage.run.outcome import Outcome
@@ -37,9 +37,16 @@ class Flow:
         """Gathers, judges and compares the issues on which the model's answer could change something."""
         scope = self.writer.rereader.scope
         judged = chunk.where(lambda work: needs_verdict(work.history, state_of(work.history, scope), scope))
-        self.assessor.gatherer.gather(judged, without=self.writer.rereader.closed)
+        gatherer = self.assessor.gatherer
+
+        def needs_evidence(work: IssueWork) -> bool:
+            return gatherer.for_local_judge or state_of(work.history, scope) is not State.FOLLOWED_UP
+
+        in_full = judged.where(needs_evidence)
+        gatherer.gather(in_full, without=self.writer.rereader.closed)
+        judged.where(lambda work: not needs_evidence(work)).each(gatherer.gather_words_alone)
         self.assessor.judge_all(judged)
-        self.assessor.compare_all(judged)
+        self.assessor.compare_all(in_full)
         for work in judged.works:
             if (
                 isinstance(work.fault, RetryNextRun | StopRun)
@@ -52,8 +59,6 @@ class Flow:
         reading = self._reread_and_catch_up(work)
         history = reading.facts.history
         written = self._decide_and_write(work, reading)
-        if totals_of(written.writes).reopened and history.added_at and work.assessment.verdict:
-            written = self._add_second_look(work, written)
         work.record = record_of(history, work.assessment, written, self.meter.of(work.number))
 
     def _reread_and_catch_up(self, work: IssueWork) -> Reading:
@@ -71,11 +76,14 @@ class Flow:
         return self.writer.rereader.reread(work.history.issue, original, logins, assessment)
 
     def _decide_and_write(self, work: IssueWork, reading: Reading) -> Written:
-        return self.writer.decide_and_write(
-            reading,
-            decide=lambda facts: _decide_if_due(facts, work.assessment),
-            read_again=lambda: self._reread_and_catch_up(work),
-        )
+        def decide_now(facts: DecisionInput) -> Decision:
+            decision = _decide_if_due(facts, work.assessment)
+            if decision.alert:  # it goes out even if the writes fail
+                planned = Written(decision, list(decision.writes))
+                work.alerting = record_of(facts.history, work.assessment, planned, Usage())
+            return decision
+
+        return self.writer.decide_and_write(reading, decide_now, lambda: self._reread_and_catch_up(work))
 
     def _assess_again(self, work: IssueWork, now: History) -> None:
         """Assesses an issue that has changed since it was judged, as a chunk of its own."""
@@ -87,16 +95,6 @@ class Flow:
         if assessment.comparison and work.assessment.text.issue != now.issue:
             assessment = replace(assessment, comparison=replace(assessment.comparison, edited=True))
         work.assessment, work.warning = assessment, again.warning
-
-    def _add_second_look(self, work: IssueWork, appeal: Written) -> Written:
-        """Gives an appeal that says more about the problem its second look at once."""
-        reading = self._reread(work)
-        if reading.facts.state is not State.UPDATED:
-            return appeal
-        look = self._decide_and_write(work, reading)
-        reasons = {**look.decision.reasons, **appeal.decision.reasons}
-        decision = replace(look.decision, needs_person=True, reasons=reasons)
-        return Written(decision, appeal.writes + look.writes, appeal.ignored + look.ignored)
 
 
 def _decide_if_due(facts: DecisionInput, assessment: Assessment) -> Decision:

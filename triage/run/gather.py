@@ -11,6 +11,7 @@ from triage.model.tracker import Tracker
 from triage.model.verdicts import Evidence, IssueText
 from triage.project.project import Project
 from triage.rules.authorship import PEOPLE, Actor
+from triage.rules.follow_ups import with_follow_up
 from triage.rules.history import History
 from triage.rules.owner import spread_over_owners
 from triage.run.chunk import Chunk, IssueWork
@@ -63,6 +64,12 @@ class Gatherer:
             part.together(self._drop_deleted_issues)
             part.each(lambda work: self._build_case(work, without))
 
+    def gather_words_alone(self, work: IssueWork) -> None:
+        """Gives an issue a case with no similar issues or files, which needs no index and no request."""
+        issue = work.history.issue
+        text = IssueText(issue, clean(issue.body), boilerplate=self.project.form_text)
+        work.case = Case(with_follow_up(text, work.history), Evidence(), habits=None)
+
     def suspect_text(self, suspect: History) -> IssueText:
         """Returns a suspected original as the second opinion reads it."""
         text = self._text(suspect.as_people_left_it())
@@ -101,7 +108,7 @@ class Gatherer:
             query, index, self.embedder, self.tracker.now(query), self.tracker.fixes
         )
         evidence = Evidence(similar, spread_over_owners(files, self.project.codeowners))
-        text = replace(self._text(work.history.issue), comments=work.history.comments(Actor.REPORTER))
+        text = with_follow_up(self._text(work.history.issue), work.history)
         if self.for_local_judge:
             habits = find_habits(index, self.embedder, query, neighbours.alike, self.project.labels.type_of)
             work.case = Case(text, evidence, habits=habits)

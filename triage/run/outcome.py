@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
 from typing import Any
 
 from triage.model.issues import Alert, IssueType, Priority
 from triage.model.usage import Usage
 from triage.model.verdicts import Evidence, Relation
 from triage.rules.comments import CommentKind
+from triage.rules.history import History
 from triage.rules.writes import Write
 
 
@@ -53,7 +53,7 @@ class Record:
     # For reports, and not part of the JSON form:
     writes: Sequence[Write] = ()
     evidence: Evidence = field(default_factory=Evidence)
-    created_at: datetime | None = None
+    history: History | None = None  # as it was before the writes
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +61,7 @@ class Outcome:
     """How a run went, or one part of it. Parts add up."""
 
     records: tuple[Record, ...] = ()
+    unwritten_alerts: tuple[Record, ...] = ()  # of issues whose writes failed, wholly or in part
     failures: Mapping[int, str] = field(default_factory=dict)
     skipped: Mapping[int, str] = field(default_factory=dict)
     left: tuple[int, ...] = ()  # due, and left to the next sweep
@@ -77,6 +78,7 @@ class Outcome:
     def total(cls, parts: Sequence["Outcome"]) -> "Outcome":
         return cls(
             records=tuple(record for part in parts for record in part.records),
+            unwritten_alerts=tuple(record for part in parts for record in part.unwritten_alerts),
             failures={number: fault for part in parts for number, fault in part.failures.items()},
             skipped={number: reason for part in parts for number, reason in part.skipped.items()},
             left=tuple(sorted(number for part in parts for number in part.left)),
@@ -104,5 +106,5 @@ class Outcome:
 
 def record_fields(record: Record) -> dict[str, Any]:
     """Returns a record in its JSON form."""
-    names = [name for name in record.__slots__ if name not in ("writes", "evidence", "created_at")]
+    names = [name for name in record.__slots__ if name not in ("writes", "evidence", "history")]
     return {name: getattr(record, name) for name in names} | {"usage": asdict(record.usage)}

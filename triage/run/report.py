@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from triage.model.repository import Repository
 from triage.model.usage import Usage
+from triage.rules.limits import LOOKS_AN_OUTSIDER
 from triage.run.outcome import Outcome, Record
 from triage.text.document import (
     Block,
@@ -29,9 +30,18 @@ _POINTERS: dict[str | None, str] = {
     "fixed": "fixed, perhaps not yet released, by ",
     "covered": "may be covered by ",
 }
+_ALERTS: dict[str | None, str] = {
+    "possible-p0": "possible p0",
+    "vulnerability": "possible vulnerability",
+    "data-loss": "possible data loss",
+}
 FIRST_RUN = (
     "This is the first run here, and it leaves older issues alone. To triage them, make a plan with the "
     "`backlog` command, or run a sweep with `since: 30d`."
+)
+HELD_BACK = (
+    "The daily limits hold back {issues}, for later sweeps. One outsider's words are read "
+    f"{LOOKS_AN_OUTSIDER} times a day, and everybody's `max-issues-a-day` times."
 )
 MARK_WAS_DELETED = (
     "The label `{label}` was deleted, and is made again. Triage goes on from {start:%Y-%m-%d}. "
@@ -117,14 +127,14 @@ def in_one_line(parts: Sequence[Sequence[Span]]) -> list[Span]:
 def _result(record: Record, repository: Repository) -> list[Span]:
     """Returns what became of an issue, for its row in the table."""
     if record.objection:
-        return ["someone has commented on its close; needs a maintainer"]
+        return ["someone objects to its close; needs a maintainer"]
     parts: list[list[Span]] = []
     if record.reopened:
         parts.append(["reopened"])
     elif record.look > 1 and record.confidence is not None:
         parts.append(["looked at again"])
-    if record.alert == "possible-p0":
-        parts.append(["possible p0"])
+    if record.alert in _ALERTS:
+        parts.append([_ALERTS[record.alert]])
     if record.duplicate_of:
         verb = (
             "closed as a duplicate of " if record.closed else _POINTERS.get(record.comment, "may duplicate ")
@@ -160,7 +170,7 @@ def _details(record: Record, repository: Repository) -> Details:
     def sentences(*keys: str) -> list[Line]:
         """The model's words are never markup, unlike the action's own."""
         given = [(key, record.reasons[key]) for key in keys if record.reasons.get(key)]
-        return [text if key in ("verdict", "duplicate") else with_code(text) for key, text in given]
+        return [text if key in ("verdict", "duplicate", "alert") else with_code(text) for key, text in given]
 
     duplicate: list[Line] = []
     if record.suspect:
@@ -188,7 +198,13 @@ def _details(record: Record, repository: Repository) -> Details:
     ]
     changes = in_one_line([write.describe(repository) for write in record.writes])
     facts: list[tuple[str, list[Line]]] = [
-        ("Why", sentences(*(key for key in record.reasons if key not in ("owner", "ignored", "duplicate")))),
+        (
+            "Why",
+            sentences(
+                *(key for key in record.reasons if key not in ("owner", "ignored", "duplicate", "alert"))
+            ),
+        ),
+        ("Alert, for the words", sentences("alert")),
         ("Changes", [changes] if changes else []),
         ("Owner", sentences("owner")),
         ("Problem", sentences("ignored")),

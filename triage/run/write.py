@@ -8,6 +8,7 @@ from triage.model.errors import IssueChanged, LabelsArchived, SkipIssue
 from triage.model.timeline import RereadIssue
 from triage.rules.decide import Decision
 from triage.rules.decision_input import DecisionInput
+from triage.rules.follow_ups import says_more_than
 from triage.rules.history import History
 from triage.rules.races import Withdrawal, is_overtaken, withdrawal
 from triage.rules.writes import Write, totals_of
@@ -48,13 +49,15 @@ class IssueWriter:
                 if isinstance(fault, LabelsArchived):
                     self.rereader.note_archived(fault.names)
             reading = read_again()
-            written.decision = self._decide(reading.facts, decide)
+            again = self._decide(reading.facts, decide)
+            # The first writes may have put its flag on, so that the alert would pass for an old one.
+            written.decision = replace(again, alert=again.alert or written.decision.alert)
         return written
 
     def _decide(self, facts: DecisionInput, decide: Decide) -> Decision:
         """Decides, and reads the costly facts only if a close turns out to depend on them."""
         decision = decide(facts)
-        while fact := decision.resolution.fact_to_read:
+        while fact := decision.fact_to_read:
             facts = self.rereader.with_fact(facts, fact)
             decision = decide(facts)
         return decision
@@ -88,7 +91,7 @@ class IssueWriter:
     def _stay_due_if_added_to(self, after: History, reread: RereadIssue, written: Written) -> None:
         """Takes the mark off if the reporter has written more than was judged, which it would hide."""
         judged, mark = written.decision.judged, totals_of(written.writes).mark
-        if self.github and judged and mark and not mark.is_last_try and after.says_more_than(judged):
+        if self.github and judged and mark and not mark.is_last_try and says_more_than(after, judged):
             self.github.unmark(mark, reread)
             raise IssueChanged("Its reporter keeps adding to it.")
 
@@ -98,5 +101,4 @@ def _after_withdrawal(decision: Decision, withdrawn: Withdrawal, after: History)
     if not (withdrawn.labels or withdrawn.native_type or withdrawn.native_priority):
         return decision
     now = History(withdrawn.applied_to(after.snapshot), after.project)
-    alert = decision.alert if now.priority == decision.priority else None
-    return replace(decision, type=now.type, priority=now.priority, alert=alert)
+    return replace(decision, type=now.type, priority=now.priority)

@@ -1,268 +1,201 @@
-"""The digest of what happened, and the Slack message that is composed from it."""
+"""The digest, and the Slack message that is composed from it. It is meant to fit on one screen."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from urllib.parse import quote_plus
 
-from triage.model.issues import Alert, Priority
-from triage.model.repository import Repository
-from triage.rules.comments import CommentKind
+from triage.model.issues import PRIORITIES, TYPES
+from triage.project.project import Project
+from triage.rules.attention import Reason
+from triage.rules.history import History
+from triage.rules.limits import ALERTS_AN_OUTSIDER
 from triage.run.outcome import Outcome
-from triage.text.document import Block, Details, Line, Link, Span, issue_link, joined
+from triage.slack.message import Mention, Message, MessageLine, MessageSection
+from triage.slack.queue import QueueItem
+from triage.text.document import Link, Span, issue_link, joined
 from triage.text.escaping import plural
 
-MAX_LINES = 10  # of one section
-# How a line introduces the original, for each kind of comment that names one.
-_RELATION_WORDS: dict[CommentKind, str] = {
-    "closed": "duplicate of",
-    "duplicate": "may duplicate",
-    "covered": "may be covered by",
-    "regression": "possible regression of",
-    "fixed": "perhaps fixed by",
-    "discussed": "discussed in",
-}
-_LEFT_TO_A_MAINTAINER = ("duplicate", "covered", "regression", "fixed")  # kinds of comment
-
-
-@dataclass(frozen=True, kw_only=True)
-class DigestItem:
-    """What a digest needs to know about one issue."""
-
-    number: int
-    title: str
-    opened_at: datetime
-    owners: tuple[str, ...]  # its assignees, or else its teams
-    labels: tuple[str, ...]  # those that the message counts
-    priority: Priority | None
-    is_open: bool
-    alert: Alert | None
-    low_confidence: bool
-    waiting: bool  # for a team or a maintainer
-    comment: CommentKind | None  # the action's comment that names `original`; None once it is answered
-    original: int | None
-    objection: bool  # someone objects to the action's close
-    reopened: bool  # on appeal
-
-    @property
-    def is_open_p0(self) -> bool:
-        return self.is_open and "p0" in (self.priority, self.alert)
-
-    @property
-    def is_open_p1(self) -> bool:
-        return self.is_open and self.priority == "p1"
-
-    @property
-    def is_undecided(self) -> bool:
-        """Whether a maintainer has yet to decide on the original that the action named."""
-        return self.is_open and self.comment in _LEFT_TO_A_MAINTAINER
-
-
-@dataclass(frozen=True)
-class BurstItem:
-    """A problem that was reported many times in a day, shown by its first issue."""
-
-    first: DigestItem
-    reports: int
+URGENT_LINES, NEW_LINES, OLDER_LINES = 10, 8, 3
+FAILURE_LINES = 5
+CLOSED_LINKS = 10
+_NAMES_AN_ORIGINAL = (Reason.DUPLICATE, Reason.COVERED, Reason.REGRESSION, Reason.FIXED)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Digest:
-    """The issues that one Slack message may mention."""
+    """What one Slack message may tell."""
 
-    counted: Sequence[DigestItem] = ()  # triaged since the last digest
-    changed: Sequence[DigestItem] = ()  # triaged again, appealed or objected to
-    older: Sequence[DigestItem] = ()  # for the daily lists: they may still need someone
-    bursts: Sequence[BurstItem] = ()
-    newer: int = 0  # how many a late run triaged that the next digest counts
+    items: Sequence[QueueItem] = ()
+    counted: Sequence[History] = ()  # triaged since the last digest
+    held_back: Sequence[str] = ()  # for each issue that the daily limits hold back, whose words it is
+    held_alerts: int = 0
     audit: str | None = None
-    is_daily: bool = False  # it holds the daily lists
     only_alerts: bool = False  # after a run for one issue
 
-    @property
-    def recent_items(self) -> list[DigestItem]:
-        return [*self.counted, *self.changed]
+    def for_team(self, team: str) -> "Digest":
+        items = [item for item in self.items if team.casefold() in map(str.casefold, item.teams)]
+        return Digest(items=items, only_alerts=self.only_alerts)
 
     @property
-    def all_items(self) -> list[DigestItem]:
-        """Each issue once, oldest first."""
-        by_number = {item.number: item for item in (*self.recent_items, *self.older)}
-        return sorted(by_number.values(), key=lambda item: item.opened_at)
+    def is_worth_sending(self) -> bool:
+        """Whether it has news, or something urgent. Older issues alone do not make a message."""
+        is_pressing = any(item.is_new or item.need.reason.is_urgent for item in self.items)
+        return bool(is_pressing or self.counted or self.held_back)
 
 
 @dataclass(frozen=True)
-class Mention:
-    """An owner whom Slack should notify."""
+class Composer:
+    project: Project
+    now: datetime
+    run_url: str | None
 
-    slack_id: str
-    handle: str
+    def compose(self, digest: Digest, troubles: Outcome) -> Message | None:
+        """Returns the message, or None if nothing is worth sending. `troubles` are failures to tell of."""
+        if not (digest.is_worth_sending or troubles.failed or troubles.left):
+            return None
+        items = sorted(
+            digest.items, key=lambda item: (item.need.reason.rank, not item.is_new, item.opened_at)
+        )
+        urgent = [item for item in items if item.need.reason.is_urgent]
+        waiting = [item for item in items if not item.need.reason.is_urgent]
+        sections = [
+            self._section(":rotating_light: Now", urgent, URGENT_LINES),
+            self._section("New", [item for item in waiting if item.is_new], NEW_LINES),
+            self._section("Older", [item for item in waiting if not item.is_new], OLDER_LINES),
+            MessageSection(":warning: Failures", self._failure_lines(troubles)),
+        ]
+        headline = _alerts_headline(urgent) if digest.only_alerts else _headline(digest, urgent, troubles)
+        return Message(
+            title=f"{self.project.repository.name}: {headline}",
+            sections=[section for section in sections if section.lines],
+            notes=self._notes(digest, troubles),
+        )
+
+    def _section(self, heading: str, items: Sequence[QueueItem], most: int) -> MessageSection:
+        """Returns lines for the first few items, and a link to the rest. No outsider can fill them all."""
+        shown: list[QueueItem] = []
+        rest, by_author = [], Counter[str]()
+        for item in items:
+            by_author[item.author] += 1
+            is_one_of_many = item.author and by_author[item.author] > ALERTS_AN_OUTSIDER
+            if len(shown) == most or (is_one_of_many and item.need.reason.is_urgent):
+                rest.append(item)
+            else:
+                shown.append(item)
+        lines = [self._line(item) for item in shown]
+        if rest:
+            oldest = _age(self.now - min(item.opened_at for item in rest))
+            lines.append([Link(f"{len(rest)} more", self._search_for(rest)), f", the oldest {oldest}"])
+        return MessageSection(heading, lines)
+
+    def _line(self, item: QueueItem) -> MessageLine:
+        """Returns an issue's line: its title, why it needs a person, its age and its owner."""
+        repository, reason = self.project.repository, item.need.reason
+        line: list[Span | Mention] = [issue_link(repository, item.number), f" {item.title:.80}"]
+        if reason is not Reason.BURST:
+            line.append(f" · {reason.value}")
+        if reason in _NAMES_AN_ORIGINAL and item.original:
+            line += [" ", issue_link(repository, item.original)]
+        if item.quote:
+            line.append(f": “{item.quote}”")
+        if item.reports:
+            line.append(f" · {item.reports} reports in a day")
+        line.append(f" · {_age(self.now - item.opened_at)}")
+        for place, owner in enumerate(self._owners(item)):
+            line += [", " if place else " · ", owner]
+        return line
+
+    def _owners(self, item: QueueItem) -> list[str | Mention]:
+        """Returns the assignees, or else the teams. An alert mentions them, or the next with a Slack id."""
+        names = list((item.assignees or item.teams)[:3])
+        if item.need.reason.rank > Reason.BURST.rank:
+            return [*names] if names or item.need.reason is Reason.NO_OWNER else ["no owner"]
+        slack_id = self.project.config.slack_id
+        tiers = (item.assignees[:3], item.teams[:3], ("*",))
+        mentioned = next((found for tier in tiers if (found := list(filter(slack_id, tier)))), [])
+        shown = dict.fromkeys([*(names or ["no owner"]), *mentioned])
+        return [Mention(slack_id(name) or "", name) if name in mentioned else name for name in shown]
+
+    def _search_for(self, items: Sequence[QueueItem]) -> str | None:
+        """Returns the address of a search that finds these issues, and few others."""
+        labels = dict.fromkeys(item.need.label or self.project.labels.mark for item in items)
+        quoted = ",".join('"' + label.replace('"', "") + '"' for label in labels)
+        days = sorted(item.opened_at.date() for item in items)
+        return self._search(f"label:{quoted} created:{days[0]}..{days[-1]}")
+
+    def _search(self, terms: str) -> str | None:
+        url = self.project.repository.url
+        return url and f"{url}/issues?q={quote_plus(f'is:issue is:open {terms} sort:created-asc')}"
+
+    def _failure_lines(self, troubles: Outcome) -> list[MessageLine]:
+        lines: list[MessageLine] = [[error.replace("`", "")[:400]] for error in troubles.errors]
+        for number, fault in troubles.failures.items():
+            lines.append([issue_link(self.project.repository, number), f" {fault:.200}"])
+        if len(lines) > FAILURE_LINES:
+            lines[FAILURE_LINES:] = [[f"{len(lines) - FAILURE_LINES} more"]]
+        return lines
+
+    def _notes(self, digest: Digest, troubles: Outcome) -> list[MessageLine]:
+        """Returns the small print at the end of the message."""
+        notes = [self._counts(digest.counted), self._held_back(digest)]
+        if troubles.left:
+            left = f"{plural(len(troubles.left), 'issue')} left"
+            notes.append([f"{left}." if troubles.beyond_sweeps else f"{left} for the next sweep."])
+        if digest.audit:
+            notes.append([digest.audit])
+        if self.run_url:
+            notes.append([Link("See the run", self.run_url)])
+        return [note for note in notes if note]
+
+    def _counts(self, counted: Sequence[History]) -> MessageLine:
+        """Returns how many were triaged, by type and by priority, and which were closed."""
+        if not counted:
+            return []
+        found = Counter(role for history in counted for role in (history.type, history.priority))
+        groups = [
+            ", ".join(f"{role} {found[role]}" for role in roles if found[role])
+            for roles in (TYPES, PRIORITIES)
+        ]
+        line: list[Span] = [f"Triaged {len(counted)}: {' · '.join(filter(None, groups))}".removesuffix(": ")]
+        if closed := [history.issue.number for history in counted if history.closed_by_us]:
+            links = [issue_link(self.project.repository, number) for number in closed[:CLOSED_LINKS]]
+            line += [f" · {plural(len(closed), 'duplicate')} closed: ", *joined(links, ", ")]
+        return line
+
+    def _held_back(self, digest: Digest) -> MessageLine:
+        parts: list[Span] = []
+        if digest.held_back:
+            ((login, count),) = Counter(digest.held_back).most_common(1)
+            untriaged = self._search('-label:"' + self.project.labels.mark.replace('"', "") + '"')
+            parts += [Link(plural(len(digest.held_back), "issue"), untriaged), f" ({count} from {login})"]
+        if digest.held_alerts:
+            parts.append(f"{' and ' if parts else ''}{plural(digest.held_alerts, 'alert')}")
+        return ["Held back by the daily limits: ", *parts] if parts else []
 
 
-MessageLine = Sequence[Span | Mention]
+def _alerts_headline(items: Sequence[QueueItem]) -> str:
+    reason = items[0].need.reason
+    if reason is Reason.BURST:
+        return "a burst of reports"
+    return "new p0" if reason is Reason.P0 else reason.value
 
 
-@dataclass(frozen=True)
-class MessageSection:
-    """A list under a heading."""
-
-    heading: str
-    lines: Sequence[MessageLine]
-
-
-@dataclass(frozen=True)
-class Message:
-    """A Slack message, before it is escaped and formatted."""
-
-    title: str
-    counts: Sequence[tuple[str, int]]  # each label, and how many of the counted issues have it
-    sections: Sequence[MessageSection]  # none is empty
-    notes: Sequence[Span]
-
-
-def compose(
-    digest: Digest,
-    troubles: Outcome,
-    repository: Repository,
-    run_url: str | None,
-    slack_id: Callable[[str], str | None],
-) -> Message | None:
-    """Returns the message for a digest, or None if nothing in it is worth sending.
-
-    `troubles` holds the failures and the issues left over that are to be reported.
-    """
-    p0s = _p0_lines(digest, repository, slack_id)
-    possible_p0s = [_line(item, repository) for item in digest.recent_items if item.alert == "possible-p0"]
-    bursts = [_line(burst.first, repository, reports=burst.reports) for burst in digest.bursts]
-    if not (p0s or possible_p0s or bursts or _has_news(digest) or troubles.failed or troubles.left):
-        return None
-
+def _headline(digest: Digest, urgent: Sequence[QueueItem], troubles: Outcome) -> str:
+    parts = []
+    if urgent:
+        parts.append(f"{len(urgent)} {'needs' if len(urgent) == 1 else 'need'} you now")
+    if waiting := len(digest.items) - len(urgent):
+        parts.append(f"{waiting} waiting")
     if digest.counted:
-        headline = f"{plural(len(digest.counted), 'issue')} triaged"
-    elif p0s:
-        headline = "new p0" if any(item.is_open_p0 for item in digest.changed) else "p0 still open"
-    elif possible_p0s:
-        headline = "possible p0"
-    elif bursts:
-        headline = "a burst of reports"
-    elif troubles.failed:
-        headline = "triage failed"
-    else:
-        headline = "triage update"
-
-    sections = [
-        MessageSection(":rotating_light: Open p0", p0s),
-        MessageSection("Possible p0: production is said to be hit", possible_p0s),
-        MessageSection("Bursts", bursts),
-    ]
-    if not digest.only_alerts:
-        for heading, items in _work_lists(digest).items():
-            sections.append(MessageSection(heading, [_line(item, repository) for item in items]))
-    sections.append(MessageSection(":warning: Failures", _failure_lines(troubles, repository)))
-    return Message(
-        title=f"{repository.name}: {headline}",
-        counts=Counter(label for item in digest.counted for label in item.labels).most_common(20),
-        sections=[section for section in sections if section.lines],
-        notes=_notes(digest, troubles, run_url),
-    )
+        parts.append(f"{plural(len(digest.counted), 'issue')} triaged")
+    if troubles.failed:
+        parts.append("triage failed")
+    return ", ".join(parts) or "triage update"
 
 
-def _has_news(digest: Digest) -> bool:
-    """Returns whether the digest is worth sending even with no alert and no failure."""
-    if digest.only_alerts:
-        return False
-    if digest.counted or digest.newer:
-        return True
-    return any(
-        item.objection or item.reopened or item.is_open_p1 or item.is_undecided for item in digest.changed
-    )
-
-
-def _work_lists(digest: Digest) -> dict[str, list[DigestItem]]:
-    """Returns the issues under each heading that follows the alerts."""
-    counted, recent, everything = digest.counted, digest.recent_items, digest.all_items
-    return {
-        "New p1": [item for item in recent if item.is_open_p1 and not item.alert and not item.objection],
-        "Objections to a close": [item for item in everything if item.objection],
-        "Reopened on appeal": [item for item in recent if item.reopened],
-        "Low confidence": [item for item in counted if item.is_open and item.low_confidence],
-        "Duplicates and regressions to decide": [item for item in everything if item.is_undecided],
-        "Duplicates closed": [item for item in counted if not item.is_open and item.comment == "closed"],
-        "Waiting for a team or a maintainer": [item for item in everything if item.is_open and item.waiting],
-    }
-
-
-def _p0_lines(
-    digest: Digest, repository: Repository, slack_id: Callable[[str], str | None]
-) -> list[MessageLine]:
-    """Returns a line for each p0. It mentions the owners, unless it is a copy of another p0 in the list."""
-    if digest.only_alerts:
-        items = [item for item in digest.all_items if item.alert == "p0"]
-    else:
-        items = [item for item in digest.all_items if item.is_open_p0]
-    numbers = {item.number for item in items}
-    return [
-        _line(item, repository, slack_id=None if item.original in numbers else slack_id) for item in items
-    ]
-
-
-def _line(
-    item: DigestItem,
-    repository: Repository,
-    *,
-    reports: int | None = None,
-    slack_id: Callable[[str], str | None] | None = None,
-) -> MessageLine:
-    """Returns an issue's line: its link, title, original and owners. With `slack_id`, it mentions them."""
-    line: list[Span | Mention] = [issue_link(repository, item.number), f" {item.title:.100}"]
-    if reports:
-        line.append(f" · {reports} reports in a day")
-    if item.original and item.comment:
-        line += [f" · {_RELATION_WORDS[item.comment]} ", issue_link(repository, item.original)]
-    separator = " · "
-    for handle in item.owners[:3]:
-        known_id = slack_id(handle) if slack_id else None
-        line += [separator, Mention(known_id, handle) if known_id else handle]
-        separator = ", "
-    if item.is_open and not item.owners:
-        line += [separator, "no owner"]
-    return line
-
-
-def _failure_lines(troubles: Outcome, repository: Repository) -> list[MessageLine]:
-    lines: list[MessageLine] = [[error.replace("`", "")[:400]] for error in troubles.errors]
-    for number, fault in troubles.failures.items():
-        lines.append([issue_link(repository, number), f" {fault:.200}"])
-    return lines
-
-
-def _notes(digest: Digest, troubles: Outcome, run_url: str | None) -> list[Span]:
-    """Returns the small print at the end of the message."""
-    notes: list[Span] = []
-    if troubles.left:
-        left = f"{plural(len(troubles.left), 'issue')} left"
-        notes.append(f"{left}." if troubles.beyond_sweeps else f"{left} for the next sweep.")
-    if digest.newer:
-        notes.append(f"{plural(digest.newer, 'newer issue')} triaged too, for the next digest.")
-    if digest.audit:
-        notes.append(digest.audit)
-    if run_url:
-        notes.append(Link("See the run", run_url))
-    return notes
-
-
-def preview(message: Message) -> list[Block]:
-    """Returns the message as part of a dry run's report."""
-    parts: list[tuple[str, Sequence[Line]]] = []
-    if message.counts:
-        parts.append(("Counts", [" · ".join(f"{name} {count}" for name, count in message.counts)]))
-    for section in message.sections:
-        without_emoji = re.sub(r":\w+: ", "", section.heading)
-        parts.append((without_emoji, [_mentions_as_text(line) for line in section.lines[:MAX_LINES]]))
-    if message.notes:
-        parts.append(("Notes", [joined(message.notes)]))
-    return [Details(f"Slack would get: {message.title}", parts)]
-
-
-def _mentions_as_text(line: MessageLine) -> list[Span]:
-    return [f"@{part.handle}" if isinstance(part, Mention) else part for part in line]
+def _age(span: timedelta) -> str:
+    if span < timedelta(hours=1):
+        return f"{max(0, span // timedelta(minutes=1))} min"
+    return f"{span // timedelta(hours=1)} h" if span < timedelta(days=2) else f"{span.days} d"

@@ -1,69 +1,100 @@
 """Tells Slack what a run found, or shows in a dry run what it would tell."""
 
+from datetime import timedelta
+
 from triage.model.errors import RetryNextRun, StopRun
 from triage.project.workflow import DAY, ScheduledRun, last_scheduled_run
+from triage.rules.authorship import Actor
 from triage.run.command import FinishedRun
 from triage.run.context import Context
 from triage.run.outcome import Outcome
 from triage.run.select import SETTLING, Trigger
 from triage.slack import webhook
-from triage.slack.digest import Digest, compose, preview
-from triage.slack.reader import DigestReader, digest_of_records
+from triage.slack.digest import Composer, Digest
+from triage.slack.message import preview
+from triage.slack.reader import DigestReader
 from triage.text.document import Block
+
+JUST_SET = timedelta(minutes=30)  # a run may wait this long for a runner
 
 
 def notify(context: Context, trigger: Trigger, run: FinishedRun) -> tuple[list[Block], Outcome]:
-    """Posts the message. Returns its preview in a dry run, and what went wrong."""
-    settings, project = context.settings, run.project
-    if not settings.slack_webhook_url:
+    """Posts a message to each channel that has news. Returns a dry run's previews, and what went wrong."""
+    settings = context.settings
+    if not (settings.slack_webhook_url or settings.slack_team_webhooks):
         return [], Outcome()
-    scheduled, faults = _scheduled_run(context, trigger, run), Outcome()
-    whole_digest = None
-    try:
-        whole_digest = _read_digest(context, trigger, run, scheduled)
-    except (RetryNextRun, StopRun) as error:
-        faults = Outcome(errors=(str(error),), warnings=("The Slack message holds only what this run did.",))
-    only_alerts = bool(trigger.numbers)
-    digest = whole_digest or digest_of_records(run.outcome.records, project, only_alerts=only_alerts)
+    scheduled = _scheduled_run(context, trigger, run)
+    digest, faults = _read_digest(context, trigger, run, scheduled)
     troubles = run.outcome + faults if _tells_troubles(context, trigger, run, scheduled) else Outcome()
-    message = compose(digest, troubles, project.repository, settings.run_url, project.config.slack_id)
-    if not message:
-        return [], faults
-    if context.dry_run:
-        return preview(message), faults
-    try:
-        webhook.post(
-            settings.slack_webhook_url, webhook.payload_of(message, context.console.hide), context.deadline
-        )
-    except RetryNextRun as error:
-        return [], faults + Outcome(errors=(str(error),))
-    if scheduled and whole_digest:
-        faults += _save_digest_time(context, run, scheduled, whole_digest)
-    return [], faults
+    composer = Composer(run.project, run.now or context.deadline.clock.now(), settings.run_url)
+    channels = [("Slack", settings.slack_webhook_url, composer.compose(digest, troubles))]
+    for team, url in settings.slack_team_webhooks.items():
+        channels.append((f"The channel of {team}", url, composer.compose(digest.for_team(team), Outcome())))
+
+    previews: list[Block] = []
+    delivered = []
+    for channel, address, message in channels:
+        if address and message and context.dry_run:
+            previews.append(preview(message, channel))
+        elif address and message:
+            try:
+                webhook.post(address, webhook.payload_of(message, context.console.hide), context.deadline)
+                delivered.append(address)
+            except RetryNextRun as error:
+                faults += Outcome(errors=(str(error) if channel == "Slack" else f"{channel}: {error}",))
+    # If the main channel has missed this digest, the next must make up for it.
+    has_arrived = settings.slack_webhook_url in delivered or (delivered and not settings.slack_webhook_url)
+    if scheduled and has_arrived and digest.is_worth_sending and not faults.warnings:
+        faults += _save_digest_time(context, run, scheduled)
+    return previews, faults
 
 
 def _read_digest(
     context: Context, trigger: Trigger, run: FinishedRun, scheduled: ScheduledRun | None
-) -> Digest | None:
-    """Reads the digest from GitHub, so that it holds other runs' work too. None if it was never reached."""
-    if not (run.github and run.selection):
-        return None
-    # A red run may not save the cache, so that an outage would repeat the daily lists every time.
-    last_daily = None if run.outcome.failed else run.cache_state.daily_digest_at
-    reader = DigestReader(run.github, run.project, run.outcome.records, context.dry_run, last_daily)
-    if trigger.numbers:
-        return reader.after_single_run()
-    return reader.after_sweep(run.selection.surveyed, scheduled, run.selection.scope.start)
+) -> tuple[Digest, Outcome]:
+    """Returns the digest, and what went wrong. If GitHub fails, it still holds this run's own work."""
+    if not (run.selection and run.now):
+        return Digest(), Outcome()
+    reader = DigestReader(run, run.selection, run.now, list(context.settings.slack_team_webhooks))
+    started = min(context.deadline.started, run.now)
+    try:
+        if trigger.numbers:
+            return reader.alerts(_new_p0s(trigger, run)), Outcome()
+        if scheduled and run.github:
+            return reader.since_last_digest(scheduled), Outcome()
+        return reader.own_work(started), Outcome()
+    except (RetryNextRun, StopRun) as error:
+        reader.stop_reading()
+        digest = reader.alerts(_new_p0s(trigger, run)) if trigger.numbers else reader.own_work(started)
+        warning = "The Slack message holds only what this run did."
+        return digest, Outcome(errors=(str(error),), warnings=(warning,))
 
 
-def _save_digest_time(context: Context, run: FinishedRun, scheduled: ScheduledRun, digest: Digest) -> Outcome:
-    if digest.is_daily:
-        run.cache_state.daily_digest_at = scheduled.at
-    if run.labels and (digest.counted or digest.changed or digest.newer):
-        try:
+def _new_p0s(trigger: Trigger, run: FinishedRun) -> list[int]:
+    """Returns the issue of this run's event, if that event is someone else's making it a p0."""
+    assert run.selection and run.now
+    history = run.selection.histories.get(trigger.numbers[0])
+    if not history or history.priority != "p0" or not history.snapshot.is_open:
+        return []
+    if not history.marked and history.issue.created_at >= run.selection.scope.start:
+        return []  # its first triage alerts
+    if trigger.added_label:
+        is_p0 = run.project.labels.as_priority(trigger.added_label) == "p0"
+        is_news = is_p0 and history.set_by("labeled", trigger.added_label) is not Actor.THE_ACTION
+    else:
+        set_lately = [event for event in history.events("prioritised") if event.at > run.now - JUST_SET]
+        is_news = trigger.sets_a_field and any(
+            history.actor(e) is not Actor.THE_ACTION for e in set_lately[-1:]
+        )
+    return [history.issue.number] if is_news else []
+
+
+def _save_digest_time(context: Context, run: FinishedRun, scheduled: ScheduledRun) -> Outcome:
+    try:
+        if run.labels:
             run.labels.save_digest_time(scheduled.at, context.deadline.clock.now())
-        except (RetryNextRun, StopRun) as error:
-            return Outcome(warnings=(f"The digest's time was not saved, so the next may repeat it. {error}",))
+    except (RetryNextRun, StopRun) as error:
+        return Outcome(warnings=(f"The digest's time was not saved, so the next may repeat it. {error}",))
     return Outcome()
 
 

@@ -1,262 +1,226 @@
-"""Gathers a digest. It reads the issues back from GitHub, so that it includes the work of other runs."""
+"""Gathers what Slack is told. It goes by what the issues show, so it includes the work of other runs."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from triage.evaluate.audit import MAX_ISSUES, audit_of
 from triage.github.reader import GitHub
+from triage.model.issues import Alert
 from triage.model.timeline import IssueSummary
-from triage.project.labels import NEEDS_TRIAGE
-from triage.project.project import Project
 from triage.project.workflow import ScheduledRun
-from triage.rules.alerts import BURST_WITHIN, was_alerted
+from triage.rules.alerts import BURST_WITHIN, has_raised
+from triage.rules.attention import Need, Reason, need_of
 from triage.rules.history import History
+from triage.rules.projection import after_writes
+from triage.rules.states import EVER
+from triage.rules.writes import totals_of
+from triage.run.command import FinishedRun
 from triage.run.outcome import Record
+from triage.run.reread import history_of
+from triage.run.select import MAX_LOOKED_UP, Selection
 from triage.slack.bursts import find_bursts
-from triage.slack.digest import BurstItem, Digest, DigestItem
-from triage.slack.items import item_of_history, item_of_record, only_what_changed
+from triage.slack.digest import Digest
+from triage.slack.queue import QueueItem, teams_of
 
 WEEK = timedelta(days=7)
 MAX_RECENT = 96  # issues read to count a burst
-MAX_WAITING = 96  # the oldest
-
-
-def digest_of_records(records: Iterable[Record], project: Project, only_alerts: bool) -> Digest:
-    """Returns a digest of this run's records alone, which takes no request."""
-    counted, changed = [], []
-    for record in records:
-        item = item_of_record(record, project)
-        if record.look == 1 and not only_alerts:
-            counted.append(item)
-        else:
-            changed.append(item)
-    return Digest(counted=counted, changed=changed, only_alerts=only_alerts)
+_SECOND = timedelta(seconds=1)
+_REASON_OF: dict[Alert, Reason] = {
+    "p0": Reason.P0,
+    "possible-p0": Reason.POSSIBLE_P0,
+    "vulnerability": Reason.VULNERABILITY,
+    "data-loss": Reason.DATA_LOSS,
+}
 
 
 class DigestReader:
-    """Gathers the digest for one run, and reads each issue at most once.
-
-    The *daily lists* are the older issues that still need someone: open p0s, undecided duplicates, and issues
-    that wait for a person. `daily_lists_sent_at` is when they last went out, if the cache knows.
-    """
+    """Gathers one run's digest. It reads only the issues that the run has not read already."""
 
     def __init__(
-        self,
-        github: GitHub,
-        project: Project,
-        records: Collection[Record],
-        dry_run: bool,
-        daily_lists_sent_at: datetime | None,
+        self, run: FinishedRun, selection: Selection, now: datetime, channels: Sequence[str]
     ) -> None:
-        self._github = github
-        self._project = project
-        self._records = {record.number: record for record in records}
-        self._dry_run = dry_run
-        self._daily_lists_sent_at = daily_lists_sent_at
-        self._histories: dict[int, History] = {}
-        self._requested: set[int] = set()
+        """`channels` names the teams that have one of their own."""
+        self._github: GitHub | None = run.github
+        self._project = run.project
+        self._selection = selection
+        self._now = now
+        handles = [*channels, *run.project.config.teams, *run.project.config.slack_ids]
+        self._known_teams = [handle for handle in dict.fromkeys(handles) if "/" in handle]
+        self._finished = run.outcome.records
+        self._records = {record.number: record for record in (*run.outcome.unwritten_alerts, *self._finished)}
+        self._histories = dict(selection.histories)
+        for record in self._records.values():
+            assert record.history
+            self._histories[record.number] = after_writes(record.history, totals_of(record.writes), now)
+        alerting = [record.number for record in self._records.values() if record.alert]
+        self._alerts = [
+            number for number in alerting if selection.allowance.take_alert(self._histories[number])
+        ]
+        self._held_alerts = len(alerting) - len(self._alerts)
 
-    def after_single_run(self) -> Digest:
-        """Returns the alerts and bursts that a run for named issues has raised."""
-        copies = list(self._originals_in_records())
-        if copies:
-            since = self._github.now() - 2 * BURST_WITHIN
-            summaries = self._github.survey(since)
-            recent = [each.number for each in summaries if each.created_at >= since and each.added_to]
-            self._read(recent[-MAX_RECENT:])
-        bursts = self._bursts(copies)
-        items = [item_of_record(record, self._project) for record in self._records.values()]
-        changed = [self._without_repeated_alert(item) for item in items]
-        return Digest(changed=changed, bursts=bursts, only_alerts=True)
+    def alerts(self, new_p0s: Collection[int]) -> Digest:
+        """Returns the alerts and bursts of a run for some issues. `new_p0s` are p0 by a person's hand."""
+        if self._github and any(record.comment and record.duplicate_of for record in self._finished):
+            since = self._now - 2 * BURST_WITHIN
+            recent = [
+                each for each in self._github.survey(since) if each.created_at >= since and each.added_to
+            ]
+            self._read(summary.number for summary in recent[-MAX_RECENT:])
+        numbers = [
+            number for number in self._alerts if not self._another_copy_has_alerted(self._records[number])
+        ]
+        items = self._items([*numbers, *new_p0s], since=EVER, new_reports=self._records)
+        return Digest(items=items, only_alerts=True)
 
-    def after_sweep(
-        self, surveyed: Mapping[int, IssueSummary], scheduled: ScheduledRun | None, start: datetime
-    ) -> Digest:
-        """Returns every run's work since the last digest if the sweep is scheduled, or else only its own.
+    def own_work(self, started: datetime) -> Digest:
+        """Returns what a sweep that no schedule started has done. It takes no request."""
+        counted = [self._histories[record.number] for record in self._finished if record.look == 1]
+        items = self._items(self._records, since=started - _SECOND, new_reports=())
+        news = [item for item in items if item.is_new]
+        return Digest(counted=counted, items=news, held_back=self._held_back(), held_alerts=self._held_alerts)
 
-        `surveyed` holds the issues that the sweep listed, and `start` is when the action began work here.
-        """
-        since = self._covers_since(scheduled) if scheduled else None
-        active = self._active_since(surveyed, since) if since else []
-        self._read([*self._records, *active[-MAX_ISSUES:]])
+    def since_last_digest(self, scheduled: ScheduledRun) -> Digest:
+        """Returns every run's work since the last digest. The day's first also holds the whole queue."""
+        dates, surveyed = self._project.stored_dates, self._selection.surveyed.values()
+        since = self._covers_since(scheduled)
+        is_first = not scheduled.is_same_day(dates.digest) if dates.digest else scheduled.first_of_day
+        is_daily, week_ago = is_first or scheduled.asked_for, self._now - WEEK
+        read_from = min(since, week_ago) if is_daily else since
+        has_mark = self._project.labels.has_mark
+        active = [each.number for each in surveyed if each.updated_at >= read_from and has_mark(each.labels)]
+        self._read(active[-MAX_ISSUES:])
+        if is_daily:
+            self._read(summary.number for summary in self._older_candidates())
 
-        counted, changed, newer = [], [], 0
-        for number in sorted({*self._records, *self._histories}):
-            record = self._records.get(number)
-            history = self._histories.get(number)
-            item = self._item(number)
-            newly_triaged = record is not None and record.look == 1
-            if scheduled and item.opened_at >= scheduled.at:
-                # The next digest counts it, but an alert cannot wait.
-                if newly_triaged:
-                    newer += 1
-                if item.alert:
-                    changed.append(item)
-            elif newly_triaged or (history and since and self._is_uncounted(history, since)):
-                counted.append(item)
-            elif history and record and self._dry_run:
-                changed.append(item)  # nothing was written, so the timeline cannot show what changed
-            elif history and (record or (since and self._has_changed(history, since))):
-                changed.append(only_what_changed(item, history))
+        counted = [
+            history for history in self._histories.values() if self._is_counted(history, since, scheduled)
+        ]
+        counted.sort(key=lambda history: history.issue.number)
+        new_reports = [*self._records, *(history.issue.number for history in counted)]
+        items = self._items(self._histories, since=dates.sent or since, new_reports=new_reports)
+        return Digest(
+            counted=counted,
+            items=items if is_daily else [item for item in items if item.is_new],
+            held_back=self._held_back() if is_daily else (),
+            held_alerts=self._held_alerts,
+            audit=audit_of(self._histories.values(), week_ago).one_line(WEEK.days) if is_daily else None,
+        )
 
-        bursts = self._bursts([*(item.number for item in counted + changed), *self._records])
-        digest = Digest(counted=counted, changed=changed, bursts=bursts, newer=newer)
-        if scheduled:
-            return self._add_daily_lists(digest, surveyed, scheduled, start)
-        return digest
+    def stop_reading(self) -> None:
+        """Makes do with what is known, after GitHub has failed."""
+        self._github = None
 
     def _covers_since(self, scheduled: ScheduledRun) -> datetime:
-        """Returns the start of the period that this digest covers: where the last one ended, if known.
+        """Returns the start of the period that this digest counts: where the last one ended, if known.
 
         That makes up for a run that GitHub dropped, and keeps a very late one from counting issues twice.
         """
         last_end = self._project.stored_dates.digest
         if not last_end:
             return scheduled.previous
-        earliest = scheduled.previous - WEEK
-        return min(max(last_end, earliest), scheduled.at)
+        return min(max(last_end, scheduled.previous - WEEK), scheduled.at)
 
-    def _active_since(self, surveyed: Mapping[int, IssueSummary], since: datetime) -> list[int]:
-        """Returns the issues that were updated in the period, and are either new or triaged."""
-        has_mark = self._project.labels.has_mark
-        return [
-            number
-            for number, summary in surveyed.items()
-            if summary.updated_at >= since and (summary.created_at >= since or has_mark(summary.labels))
-        ]
-
-    def _is_uncounted(self, history: History, since: datetime) -> bool:
-        """Returns whether the issue is triaged, and was opened or triaged too late for the last digest."""
-        if not history.marked:
+    def _is_counted(self, history: History, since: datetime, scheduled: ScheduledRun) -> bool:
+        """Returns whether it was triaged too late for the last digest, and opened in time for this one."""
+        record, opened_at = self._records.get(history.issue.number), history.issue.created_at
+        if not history.marked or opened_at >= scheduled.at:
             return False
-        if history.issue.created_at >= since:
-            return True
+        if record and (record.look == 1 or record not in self._finished):
+            return record in self._finished
         last_sent = self._project.stored_dates.sent
-        return bool(last_sent and history.marked_at and history.marked_at > last_sent)
+        was_late = bool(last_sent and history.marked_at and history.marked_at > last_sent)
+        # What `apply` has marked is older than the start.
+        return opened_at >= since or (was_late and opened_at >= self._selection.scope.start)
 
-    def _has_changed(self, history: History, since: datetime) -> bool:
-        """Returns whether the issue was triaged again, reopened or objected to after the last digest."""
-        last_sent = self._project.stored_dates.sent or since
-        if history.objection and history.objection.at >= last_sent:
-            return True
-        events = list(history.marks[1:])
-        if history.we_closed_at:
-            events += history.events("reopened")[:1]
-        return any(event.at > last_sent for event in events)
-
-    def _add_daily_lists(
-        self, digest: Digest, surveyed: Mapping[int, IssueSummary], scheduled: ScheduledRun, start: datetime
-    ) -> Digest:
-        """Returns the digest with the daily lists and the week's audit, if they are due."""
-        has_news = bool(digest.counted or digest.changed or digest.newer)
-        if not self._may_daily_lists_be_due(scheduled, has_news):
-            return digest
-        open_p0s = self._open_p0s()
-        if not (open_p0s or has_news):
-            return digest
-        # Without a cache, a later run of the day has to infer whether the first one sent the lists.
-        # It did if a p0 was open by then.
-        must_infer = not (scheduled.asked_for or self._daily_lists_sent_at or scheduled.first_of_day)
-        if must_infer and any(not scheduled.is_same_day(summary.created_at) for summary in open_p0s):
-            return digest
-
-        week_ago = self._github.now() - WEEK
-        waiting = self._waiting(start)
-        this_week = [
-            number
-            for number, summary in surveyed.items()
-            if summary.updated_at >= week_ago and self._project.labels.has_mark(summary.labels)
-        ]
-        urgent = [summary.number for summary in open_p0s]
-        numbers = self._read([*urgent, *waiting[:MAX_WAITING], *this_week[-MAX_ISSUES:]])
-        audit = audit_of(self._histories.values(), week_ago).one_line(WEEK.days)
-        return replace(digest, older=[self._item(number) for number in numbers], audit=audit, is_daily=True)
-
-    def _may_daily_lists_be_due(self, scheduled: ScheduledRun, has_news: bool) -> bool:
-        """Returns False where the dates alone show that this run should not send the daily lists.
-
-        They go out once a day. Without a cache to say when they last did, that is with the day's first
-        scheduled run, or with the day's first news if that run had nothing to say.
-        """
-        if scheduled.asked_for:
-            return True
-        if self._daily_lists_sent_at:
-            return not scheduled.is_same_day(self._daily_lists_sent_at)
-        last_digest = self._project.stored_dates.digest
-        if not last_digest:
-            return scheduled.first_of_day
-        if scheduled.is_same_day(last_digest):
-            return False
-        return scheduled.first_of_day or has_news
-
-    def _open_p0s(self) -> list[IssueSummary]:
-        """Lists the open issues that are p0 by a label or by the Priority field."""
-        labels = self._project.labels
-        found = self._github.open_with(labels.names("p0"))
-        for option in self._project.repository.native_priorities:
-            if labels.native_as_priority(option) == "p0":
-                found += self._github.open_at_priority(option)
-        return found
-
-    def _waiting(self, start: datetime) -> list[int]:
-        """Lists the open, triaged issues that have `needs-triage` or a team's label, oldest first."""
-        labels = self._project.labels
+    def _older_candidates(self) -> list[IssueSummary]:
+        """Lists the open issues that may need a person with no flag, however old: by priority or by team."""
+        assert self._github
+        labels, start = self._project.labels, self._selection.scope.start
         team_labels = [team.label for team in self._project.config.teams.values() if team.label]
-        found = self._github.open_with([*labels.names(NEEDS_TRIAGE), *team_labels], start)
-        return [summary.number for summary in found if labels.has_mark(summary.labels)]
+        found = {"p0": self._github.open_with(labels.names("p0"))}
+        found["p1"] = self._github.open_with([*labels.names("p1"), *filter(labels.exists, team_labels)])
+        for option in self._project.repository.native_priorities:
+            if (level := labels.native_as_priority(option) or "") in found:
+                found[level] += self._github.open_at_priority(option)
+        triaged = [each for each in found["p1"] if labels.has_mark(each.labels) and each.created_at >= start]
+        return found["p0"] + triaged
 
-    def _read(self, numbers: Iterable[int]) -> list[int]:
-        """Reads the issues that have not been read yet, and returns those of `numbers` that exist."""
-        wanted = list(dict.fromkeys(numbers))
-        found = self._github.read([number for number in wanted if number not in self._requested])
-        self._requested.update(wanted)
-        self._histories |= {number: History(snapshot, self._project) for number, snapshot in found.items()}
-        return [number for number in wanted if number in self._histories]
+    def _read(self, numbers: Iterable[int]) -> None:
+        """Reads the issues that are not known yet, and looks up who on them is a maintainer."""
+        if not self._github:
+            return
+        unread = [number for number in dict.fromkeys(numbers) if number not in self._histories]
+        for place, (number, issue) in enumerate(self._github.read(unread).items()):
+            self._histories[number] = History(issue, self._project)
+            if place < MAX_LOOKED_UP:
+                self._histories[number] = history_of(
+                    issue, self._project, self._github, self._selection.scope
+                )
 
-    def _item(self, number: int) -> DigestItem:
-        """Returns an issue's item from its timeline, unless that is unread or lacks a dry run's writes."""
-        record, history = self._records.get(number), self._histories.get(number)
-        if history and not (record and self._dry_run):
-            return item_of_history(history, record)
-        return item_of_record(self._records[number], self._project)
+    def _items(
+        self, numbers: Iterable[int], since: datetime, new_reports: Collection[int]
+    ) -> list[QueueItem]:
+        """Returns an item for each of the issues that needs a person, and for each burst."""
+        needs = {number: self._need(number) for number in numbers}
+        bursts = self._bursts(new_reports)
+        for first in bursts:
+            need = needs.get(first)
+            needs[first] = need if need and need.reason.is_urgent else Need(Reason.BURST, self._now)
+        return [
+            self._item(number, need, since, bursts.get(number, 0)) for number, need in needs.items() if need
+        ]
 
-    def _without_repeated_alert(self, item: DigestItem) -> DigestItem:
-        """Returns the item without its alert, if an earlier copy of the same original has raised it."""
-        if not item.alert:
-            return item
-        for number, history in self._histories.items():
-            has_same_original = history.pointer and history.pointer.original == item.original
-            if (
-                number < item.number
-                and has_same_original
-                and was_alerted(item.alert, history, item.opened_at)
-            ):
-                return replace(item, alert=None)
-        return item
+    def _need(self, number: int) -> Need | None:
+        """Returns why the issue needs a person. An alert of this run counts even if no label shows it."""
+        need = need_of(self._histories[number], self._selection.scope.start)
+        if number in self._alerts and (alert := self._records[number].alert):
+            return Need(_REASON_OF[alert], self._now, need.label if need else None)
+        return need
 
-    def _originals_in_records(self) -> dict[int, int]:
-        """Returns the original that this run's comment names, for each issue that got such a comment."""
-        return {
-            number: record.duplicate_of
-            for number, record in self._records.items()
-            if record.comment and record.duplicate_of
-        }
+    def _item(self, number: int, need: Need, since: datetime, reports: int) -> QueueItem:
+        history, record = self._histories[number], self._records.get(number)
+        members_of = self._github.team_members if self._github else lambda team: None
+        return QueueItem(
+            number=number,
+            title=history.issue.title,
+            author="" if history.is_a_maintainers_own else history.issue.author,
+            opened_at=history.issue.created_at,
+            need=need,
+            is_new=bool(reports) or max(need.since, history.marked_at or need.since) > since,
+            reports=reports,
+            assignees=history.snapshot.assignees,
+            teams=teams_of(history, record.owners if record else (), self._known_teams, members_of),
+            original=history.pointer.original if history.pointer else None,
+            quote=record.reasons.get("alert", "") if record and number in self._alerts else "",
+        )
 
-    def _bursts(self, new_reports: Collection[int]) -> list[BurstItem]:
-        """Returns the bursts that any of these issues brought about."""
+    def _held_back(self) -> list[str]:
+        return list(self._selection.allowance.held_back.values())
+
+    def _another_copy_has_alerted(self, record: Record) -> bool:
+        """Returns whether an earlier copy of the same original has raised this alert."""
+        return any(
+            record.alert
+            and number < record.number
+            and history.pointer
+            and history.pointer.original == record.duplicate_of
+            and has_raised(history, record.alert)
+            for number, history in self._histories.items()
+        )
+
+    def _bursts(self, new_reports: Collection[int]) -> dict[int, int]:
+        """Returns the first issue of each burst that one of these brought about, and its size."""
         comments = sorted(
             (history.pointed_in.at, number, history.pointer.original)
             for number, history in self._histories.items()
-            if history.pointed_in and history.pointer
+            if history.pointed_in
+            and history.pointer
+            and history.issue.created_at >= self._selection.scope.start
         )
-        originals = {number: original for _, number, original in comments} | self._originals_in_records()
+        originals = {number: original for _, number, original in comments}
         if originals.keys().isdisjoint(new_reports):
-            return []
+            return {}
         self._read(originals.values())
-        opened = {number: self._item(number).opened_at for number in (*self._histories, *self._records)}
-        return [
-            BurstItem(self._item(burst.first), burst.reports)
-            for burst in find_bursts(opened, originals, new_reports)
-            if burst.first in opened
-        ]
+        opened = {number: history.issue.created_at for number, history in self._histories.items()}
+        bursts = find_bursts(opened, originals, new_reports)
+        return {burst.first: burst.reports for burst in bursts if burst.first in opened}

@@ -8,7 +8,7 @@ from typing import Any
 from triage.model.clock import Deadline
 from triage.model.errors import RetryNextRun, RetryRequest
 from triage.model.retry import retried, retry_after
-from triage.slack.digest import MAX_LINES, Mention, Message
+from triage.slack.message import Mention, Message, MessageLine
 from triage.text.document import Link, Span
 from triage.text.escaping import one_line, without_mentions_or_links
 
@@ -22,19 +22,12 @@ _LOOK_ALIKES = {"*": "∗", "~": "∼", "`": "ˋ", "_": "＿"}
 
 def payload_of(message: Message, hide: Callable[[str], str]) -> dict[str, Any]:
     """Returns the webhook's payload for a message. `hide` takes secrets out of a text."""
-    texts = []
-    if message.counts:
-        texts.append(_counts_text(message.counts, hide))
-    for section in message.sections:
-        lines = ["".join(_format(part, hide) for part in line) for line in section.lines]
-        texts.append(_section_text(section.heading, lines))
-
     header = {"type": "header", "text": {"type": "plain_text", "text": message.title[:150]}}
     blocks: list[dict[str, Any]] = [header]
-    blocks += [{"type": "section", "text": _mrkdwn(text)} for text in texts]
-    if message.notes:
-        notes = [_mrkdwn(_format(note, hide)) for note in message.notes]
-        blocks.append({"type": "context", "elements": notes})
+    for section in message.sections:
+        texts = _section_texts(section.heading, [_format_line(line, hide) for line in section.lines])
+        blocks += [{"type": "section", "text": _mrkdwn(text)} for text in texts]
+    blocks += [{"type": "context", "elements": [_mrkdwn(_format_line(note, hide))]} for note in message.notes]
     return {"text": _escape(message.title, hide), "blocks": blocks, "unfurl_links": False}
 
 
@@ -43,6 +36,10 @@ def _escape(text: str, hide: Callable[[str], str]) -> str:
     inert = without_mentions_or_links(one_line(hide(text)))
     plain = _MARKUP.sub(lambda found: _LOOK_ALIKES[found[0]], inert)
     return plain.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _format_line(line: MessageLine, hide: Callable[[str], str]) -> str:
+    return "".join(_format(part, hide) for part in line)
 
 
 def _format(part: Span | Mention, hide: Callable[[str], str]) -> str:
@@ -59,26 +56,15 @@ def _mrkdwn(text: str) -> dict[str, Any]:
     return {"type": "mrkdwn", "text": text, "verbatim": True}  # or Slack would act on a bare @here
 
 
-def _counts_text(counts: Sequence[tuple[str, int]], hide: Callable[[str], str]) -> str:
-    """Returns as many of the labels, each with its count, as fit in a section."""
-    text = " · ".join(f"{_escape(name[:50], hide)} *{count}*" for name, count in counts)
-    if len(text) > MAX_SECTION:
-        return text[: text.rfind(" · ", 0, MAX_SECTION)]
-    return text
-
-
-def _section_text(heading: str, lines: Sequence[str]) -> str:
-    """Returns the heading, as many lines as fit, and a count of the rest."""
-    text = f"*{heading}* ({len(lines)})"
-    shown = 0
-    for line in lines[:MAX_LINES]:
-        if len(text) + len(line) > MAX_SECTION:
-            break
-        text += f"\n• {line}"
-        shown += 1
-    if shown < len(lines):
-        text += f"\n…and {len(lines) - shown} more"
-    return text
+def _section_texts(heading: str, lines: Sequence[str]) -> list[str]:
+    """Returns the heading and the lines, in as many texts as Slack's limit on one takes."""
+    texts = [f"*{heading}*"]
+    for line in lines:
+        if len(texts[-1]) + len(line) > MAX_SECTION:
+            texts.append(f"• {line}")
+        else:
+            texts[-1] += f"\n• {line}"
+    return texts
 
 
 def post(url: str, message: dict[str, Any], deadline: Deadline) -> None:

@@ -12,7 +12,7 @@ from triage.model.errors import AskPerson
 from triage.model.issues import IssueType, Priority
 from triage.model.usage import Usage
 from triage.model.user_files import lowered
-from triage.model.verdicts import Evidence, Relation, SecondOpinion, Verdict
+from triage.model.verdicts import Evidence, FollowUp, Relation, SecondOpinion, Verdict
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -34,10 +34,14 @@ class Triage(BaseModel):
     regression_quote: str
     reproducer_quote: str
     priority: Annotated[Priority, _lowered]
+    vulnerability_quote: str = ""
+    data_loss_quote: str = ""
     file: int
     suspects: list[int]
     extra_labels: list[str]
     replies: list[str]
+    follow_up: list[Annotated[FollowUp, _lowered]] = []
+    bookkeeping: bool = False
 
     def verdict(self, evidence: Evidence) -> Verdict:
         """Returns the answer as a verdict. A file or an issue that was not shown counts as none."""
@@ -55,6 +59,10 @@ class Triage(BaseModel):
             ],
             extra_labels=tuple(self.extra_labels),
             replies=tuple(self.replies),
+            vulnerability_quote=self.vulnerability_quote,
+            data_loss_quote=self.data_loss_quote,
+            follow_up=tuple(self.follow_up),
+            is_bookkeeping=self.bookkeeping,
         )
 
 

@@ -16,6 +16,7 @@ FIRST_MESSAGE = 16_000  # the last similar issues give way to this cap
 TITLE = 300
 BODY = 4500
 ADDITIONS = 3000  # the reporter's comments, together
+NEW_WORDS = 2500  # those that no triage has read, together
 EXCERPT = 220
 SHORT = 150  # a similar issue's title, or a path
 NEW_REPORT, SUSPECT, THREAD_COMMENT = 4000, 2000, 350  # in the second call
@@ -75,6 +76,19 @@ def _reporters_comments(text: IssueText) -> list[str]:
     return [f"<comment>{_text(comment.body, ADDITIONS // len(latest))}</comment>" for comment in latest]
 
 
+def _follow_up(text: IssueText) -> list[str]:
+    """Returns the words that no triage has read, after what they may be an answer to."""
+    if not text.new_words:
+        return []
+    lines = ['<follow-up to="close">' if text.closed_by_us else "<follow-up>"]
+    if text.request:
+        lines.append(f"<request>{_text(text.request, THREAD_COMMENT)}</request>")
+    for words in text.new_words:
+        role = "reporter" if words.author == text.issue.author else "other"
+        lines.append(f'<words by="{role}">{_text(words.body, NEW_WORDS // len(text.new_words))}</words>')
+    return [*lines, "</follow-up>"]
+
+
 def _state(issue: Issue) -> str:
     if issue.is_open:
         return "open"
@@ -102,10 +116,11 @@ def _similar(similar: Similar, rank: int, excerpts: Sequence[IssueText]) -> str:
 def triage_message(case: Case) -> str:
     """Returns the first call's message: the issue, the similar issues and the likely files."""
     start = [
-        "<issue>",
+        '<issue by="app">' if case.text.by_app else "<issue>",
         _title_and_body(case.text, BODY),
         *_reporters_comments(case.text),
         "</issue>",
+        *_follow_up(case.text),
         "<similar>",
     ]
     similar = [_similar(each, rank, case.excerpts) for rank, each in enumerate(case.evidence.similar)]

@@ -49,7 +49,10 @@ class Question(Generic[Answer]):
 def _schema(shape: type[BaseModel]) -> dict[str, Any]:
     import anthropic
 
-    schema = anthropic.transform_schema(shape)
+    schema = shape.model_json_schema()
+    # Every field is asked for. A default only spares a retry where a provider enforces no schema.
+    schema["required"] = list(schema["properties"])
     for part in (schema, *schema["properties"].values()):
         part.pop("title", None)
-    return schema
+        part.pop("default", None)
+    return anthropic.transform_schema(schema)

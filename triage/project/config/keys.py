@@ -16,6 +16,7 @@ from triage.project.config.values import (
     DuplicateMode,
     ExtraLabels,
     Handle,
+    HandleOrAnyone,
     Handles,
     LabelName,
     LabelNames,
@@ -79,6 +80,10 @@ class Labels(Section):
     p3: RoleLabels | None = None
     low_confidence: RoleLabels | None = None
     needs_triage: RoleLabels = ["needs-triage"]
+    possible_p0: RoleLabels = ["possible-p0"]
+    possible_data_loss: RoleLabels = ["possible-data-loss"]
+    needs_urgent_review: RoleLabels = ["needs-urgent-review"]
+    possibly_withdrawn: RoleLabels = ["possibly-withdrawn"]
     auto_triaged: RoleLabels = ["auto-triaged"]
 
     @model_validator(mode="after")
@@ -199,7 +204,9 @@ class Config(Section):
         default=False, description="Also close duplicates that maintainers open."
     )
     related_issues: bool = Field(default=False, description="Point to up to three related issues.")
-    second_look: bool = Field(default=True, description="Judge an issue again when its reporter adds to it.")
+    second_look: bool = Field(
+        default=True, description="Have the model read what people add to a triaged issue."
+    )
     labels: Labels = Field(default_factory=Labels)
     native_types: NativeTypes = Field(
         default={}, description="GitHub issue types to set in place of labels. true means Bug and Feature."
@@ -229,8 +236,9 @@ class Config(Section):
     replies: dict[ReplyName, Reply] = Field(
         default={}, max_length=20, description="Comments to make where they apply, by name."
     )
-    slack_ids: dict[Handle, SlackId] = Field(
-        default={}, description="The Slack id of a login or team, to mention for a p0."
+    slack_ids: dict[HandleOrAnyone, SlackId] = Field(
+        default={},
+        description='The Slack id of a login or team, to mention in alerts. "*" is for all others.',
     )
 
     def team(self, name: str) -> Team | None:

@@ -116,6 +116,7 @@ def _slack_id(text: str) -> str:
 LabelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
 Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Handle = Annotated[str, AfterValidator(_handle)]
+HandleOrAnyone = Annotated[str, AfterValidator(lambda name: "*" if name.strip() == "*" else _handle(name))]
 Handles = Annotated[list[Handle], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)]
 Share = Annotated[float, Field(ge=0, le=1)]
 LabelNames = Annotated[

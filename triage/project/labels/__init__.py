@@ -5,7 +5,32 @@ A role is something that the action needs a label for: a type, a priority or a s
 Where two labels could be meant, neither is written.
 """
 
-from triage.project.labels.roles import LOW_CONFIDENCE, MARK, NEEDS_TRIAGE, ROLES, describes_the_mark
+from triage.project.labels.roles import (
+    DATA_LOSS,
+    FLAGS,
+    LOW_CONFIDENCE,
+    MARK,
+    NEEDS_TRIAGE,
+    OWN_ROLES,
+    POSSIBLE_P0,
+    ROLES,
+    VULNERABILITY,
+    WITHDRAWN,
+    describes_the_mark,
+)
 from triage.project.labels.vocabulary import Vocabulary
 
-__all__ = ["LOW_CONFIDENCE", "MARK", "NEEDS_TRIAGE", "ROLES", "Vocabulary", "describes_the_mark"]
+__all__ = [
+    "DATA_LOSS",
+    "FLAGS",
+    "LOW_CONFIDENCE",
+    "MARK",
+    "NEEDS_TRIAGE",
+    "OWN_ROLES",
+    "POSSIBLE_P0",
+    "ROLES",
+    "VULNERABILITY",
+    "WITHDRAWN",
+    "Vocabulary",
+    "describes_the_mark",
+]

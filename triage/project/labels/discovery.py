@@ -11,7 +11,7 @@ from triage.project.labels.ambiguity import Ambiguity, archived, tie, unclear_fa
 from triage.project.labels.choice import in_real_use, keep_best
 from triage.project.labels.names import NameParts, split, waits_for_triage
 from triage.project.labels.priority_scales import best_scales, read_scales
-from triage.project.labels.roles import LOW_CONFIDENCE, MARK, NEEDS_TRIAGE, is_ours
+from triage.project.labels.roles import LOW_CONFIDENCE, NEEDS_TRIAGE, OWN_ROLES, is_ours
 from triage.project.labels.type_labels import TypeLabels
 
 
@@ -29,7 +29,8 @@ class LabelDiscovery:
     """Holds a `RoleMatch` for each role, in `matches`."""
 
     def __init__(self, labels: Sequence[Label], forms: Sequence[Form]) -> None:
-        self._labels = labels
+        # `possible-p0` must not pass for a priority.
+        labels = self._labels = [label for label in labels if label.name.casefold() not in OWN_ROLES]
         self._forms = forms
         self.types = TypeLabels(labels, forms)
         self.scales = read_scales(labels)
@@ -41,7 +42,7 @@ class LabelDiscovery:
         self.matches[LOW_CONFIDENCE] = self._match_status(LOW_CONFIDENCE, unsure) or RoleMatch(LOW_CONFIDENCE)
         waiting = [label for label in labels if waits_for_triage(label.name)]
         self.matches[NEEDS_TRIAGE] = self._match_status(NEEDS_TRIAGE, waiting) or self._new_needs_triage()
-        self.matches[MARK] = RoleMatch(MARK)
+        self.matches |= {role: RoleMatch(role) for role in OWN_ROLES}
 
     def _match_types(self) -> dict[str, RoleMatch]:
         existing = {}

@@ -7,6 +7,14 @@ from triage.model.repository import Label
 LOW_CONFIDENCE = "low-confidence"
 NEEDS_TRIAGE = "needs-triage"
 MARK = "auto-triaged"  # shows that the action has handled an issue
+POSSIBLE_P0 = "possible-p0"
+DATA_LOSS = "possible-data-loss"
+VULNERABILITY = "needs-urgent-review"  # the name does not say so, since anybody can search for a label
+WITHDRAWN = "possibly-withdrawn"
+# No project has labels of its own for these.
+OWN_ROLES = (MARK, POSSIBLE_P0, DATA_LOSS, VULNERABILITY, WITHDRAWN)
+# These ask for a maintainer, and come off when one responds.
+FLAGS = (LOW_CONFIDENCE, NEEDS_TRIAGE, POSSIBLE_P0, DATA_LOSS, VULNERABILITY, WITHDRAWN)
 OTHER_PRIORITY = "priority"  # a level that is none of ours, such as P4
 
 
@@ -30,6 +38,10 @@ ROLES = {
     "p3": LabelStyle("0e8a16", "Minor"),
     LOW_CONFIDENCE: LabelStyle("fef2c0", "The automatic triage is unsure: please check it"),
     NEEDS_TRIAGE: LabelStyle("e99695", "Waits for a maintainer to take a look"),
+    POSSIBLE_P0: LabelStyle("b60205", "Production is said to be hit, and no maintainer has responded"),
+    DATA_LOSS: LabelStyle("b60205", "Data is said to be lost, and no maintainer has responded"),
+    VULNERABILITY: LabelStyle("b60205", "Waits for a maintainer, urgently"),
+    WITHDRAWN: LabelStyle("cfd3d7", "The reporter seems to have withdrawn it"),
     MARK: LabelStyle("ededed", "Handled by issue-triage-action. Keep this label"),
 }
 OTHER_STYLE = LabelStyle("bfd4f2", "Added by issue-triage-action")

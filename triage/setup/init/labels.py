@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from triage.model.timeline import FullIssue
 from triage.project.config.values import MAX_EXTRA_LABELS
-from triage.project.labels import MARK, ROLES
+from triage.project.labels import OWN_ROLES, ROLES
 from triage.project.labels.choice import in_real_use
 from triage.project.labels.extra import matcher
 from triage.project.labels.names import NUMBERED, split
@@ -39,10 +39,10 @@ def roles(project: Project, issues: Sequence[FullIssue], native_roles: Collectio
         label_is_used = label_uses[role] > 0 and in_real_use(label_uses[role], native_uses[role])
         if role in native_roles and not label_is_used:
             continue
-        is_default_mark = role == MARK and name == MARK
+        is_own_default = role in OWN_ROLES and name == role
         if role in labels.ambiguous:
             found.append(ProposedRole(role, label=None, candidates=labels.ambiguous[role]))
-        elif name and len(name) <= LONGEST_NAME and not is_default_mark:
+        elif name and len(name) <= LONGEST_NAME and not is_own_default:
             found.append(ProposedRole(role, label=name, exists=labels.exists(name)))
     return found
 

@@ -1,7 +1,7 @@
 name: Triage
 on:
   schedule: [{ cron: "3 8 * * 1-5" }]
-  issues: { types: [opened, edited] }
+  issues: { types: [opened, edited, reopened, labeled] }
   issue_comment: { types: [created] } # zizmor: ignore[dangerous-triggers] runs no one else's code
   workflow_dispatch:
     inputs:
@@ -13,15 +13,14 @@ on:
 permissions: { contents: read, issues: write, pull-requests: read }
 jobs:
   triage:
-    # After an issue is opened, only its reporter or a /reopen starts a runner.
+    # Pull requests, and what apps do on an issue that they did not just open, start no runner.
     if: >-
-      !github.event.issue || github.event.action == 'opened' ||
-      (!github.event.issue.pull_request && github.event.sender.type != 'Bot' &&
-      (github.event.sender.id == github.event.issue.user.id || contains(github.event.comment.body, '/reopen')))
+      !github.event.issue.pull_request && (github.event.sender.type != 'Bot' ||
+      !github.event.issue || github.event.action == 'opened')
     runs-on: ubuntu-latest
     timeout-minutes: 10
-    # A group an issue, and one for sweeps. One shared group would drop events.
-    concurrency: triage-${{ github.event.issue.number || inputs.issue || 'sweep' }}
+    # A group keeps one waiting run, so one shared group would drop events. A new p0 label must not be dropped.
+    concurrency: triage-${{ github.event.issue.number || inputs.issue || 'sweep' }}-${{ github.event.label.id }}
     steps:
       - uses: actions/checkout@v6 # optional: adds search in file contents
         with: { persist-credentials: false }

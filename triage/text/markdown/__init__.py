@@ -1,7 +1,7 @@
 """Reads issues, comments and plans as Markdown. Search needs only bare words, and uses `text.cleaning`."""
 
 from triage.text.markdown.model_text import for_the_model
-from triage.text.markdown.new_content import adds_content
-from triage.text.markdown.objections import asks_to_reopen, denies_duplicate
+from triage.text.markdown.own_lines import own_text
+from triage.text.markdown.reopen_command import asks_to_reopen
 
-__all__ = ["adds_content", "asks_to_reopen", "denies_duplicate", "for_the_model"]
+__all__ = ["asks_to_reopen", "for_the_model", "own_text"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from triage.text.markdown.lines import Line
+from triage.text.markdown.lines import Line, read_lines
 
 _ATTRIBUTION = re.compile(
     r"(?=.*\d)(?:(?:On|Am|Le|El|Em|Il|Op) .*\b(?:wrote|schrieb|écrit|escribió|escreveu|scritto|schreef)\b.*"
@@ -17,6 +17,11 @@ _FORWARDED = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_HEADER = 300
+
+
+def own_text(markdown: str) -> str:
+    """Returns the words of a comment, without what it quotes."""
+    return "\n".join(line.text for line in own_lines(read_lines(markdown)))
 
 
 def own_lines(lines: list[Line]) -> list[Line]:
