@@ -53,6 +53,7 @@ replies:
     label: needs-reproducer
     waits: true # the label comes off when the reporter answers
 
-slack-ids: # mentioned for a p0
+slack-ids: # mentioned in alerts
   login-one: U012AB3CD
   my-org/storage: S012AB3CD
+  "*": S045EF6GH # when neither the assignee nor the team has an id
