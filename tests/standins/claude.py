@@ -163,6 +163,7 @@ class Claude(StandIn):
             "priority": "p2" if kind in ("bug", "feature") else "p3",
             "file": 1 if '<f id="1">' in prompt(request) else 0,
             "suspects": sorted(int(n) for n, other in shown if html.unescape(other) == title)[:1],
+            "searches": [],
             "extra_labels": [],
             "replies": [],
             "vulnerability_quote": "",

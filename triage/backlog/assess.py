@@ -32,6 +32,7 @@ class BacklogAssessor:
         self.assessor.gatherer.gather(chunk)
         chunk.each(self._add_later_fixes)
         self.assessor.judge_all(chunk)
+        chunk.each(self.assessor.gatherer.search_further)
         chunk.each(self._drop_useless_suspects)
         self.assessor.compare_all(chunk)
         for work in chunk.works:  # to save memory

@@ -43,6 +43,7 @@ class TimelineEvent:
     subject: str = ""
     id: str = ""
     hidden: bool = False  # a comment that a maintainer has minimised
+    undone: bool = False  # a duplicate that has been reopened since
 
 
 @dataclass(frozen=True, slots=True)

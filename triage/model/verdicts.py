@@ -26,9 +26,19 @@ class LikelyFile:
 
 
 @dataclass(frozen=True, slots=True)
+class PriorityHabit:
+    """How a project uses one priority."""
+
+    level: Priority
+    share: float  # of the recent issues that have any
+    examples: tuple[Issue, ...]  # those most like the issue in hand
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
     similar: tuple[Similar, ...] = ()  # earlier issues, best first
     files: tuple[LikelyFile, ...] = ()  # up to ten, best first
+    priorities: tuple[PriorityHabit, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +52,7 @@ class Verdict:
     p0_quotes: tuple[str, str, str] = ("", "", "")  # production, regression, reproducer
     file: str | None = None
     suspects: tuple[int, ...] = ()  # issues that this one may duplicate, likeliest first
+    searches: tuple[str, ...] = ()  # titles that an original may have which was not shown
     extra_labels: tuple[str, ...] = ()
     replies: tuple[str, ...] = ()
     vulnerability_quote: str = ""
@@ -62,6 +73,7 @@ class SecondOpinion:
     original_quote: str = ""
     disputed: bool = False  # the reporter says that it is no duplicate
     related: tuple[int, ...] = ()
+    brings_awaited: bool = False  # what the original waits for its reporter to give
 
     @property
     def chance(self) -> float:
@@ -78,6 +90,8 @@ class IssueText:
     boilerplate: frozenset[str] = frozenset()  # lines that came with a form
     comments: tuple[Comment, ...] = ()  # for the issue in hand, only the reporter's
     merged: tuple[str, ...] = ()  # the titles of the issues that people merged into it
+    reopened: tuple[str, ...] = ()  # the titles of those that the action closed for it, and people reopened
+    waits_for_reporter: bool = False
     # For the issue in hand:
     new_words: tuple[Comment, ...] = ()  # that no triage has read, whoever wrote them
     request: str = ""  # that the issue waits for an answer to

@@ -31,6 +31,7 @@ class Reason(Enum):
     REOPENED = "reopened on appeal"
     OBJECTION = "someone objects to its close"
     WITHDRAWN = "withdrawn by its reporter"
+    AWAITED = "may bring what is awaited on"
     DUPLICATE = "may duplicate"
     COVERED = "may be covered by"
     REGRESSION = "possible regression of"
@@ -61,6 +62,7 @@ _BY_COMMENT = {
     "covered": Reason.COVERED,
     "regression": Reason.REGRESSION,
     "fixed": Reason.FIXED,
+    "released": Reason.FIXED,
 }
 
 
@@ -118,7 +120,7 @@ def _priority_needs(history: History, start: datetime) -> list[Need]:
 def _duplicate_needs(history: History) -> list[Need]:
     if not (history.pointer and history.pointed_in) or history.has_response_since(history.pointed_in.at):
         return []
-    reason = _BY_COMMENT.get(history.pointer.kind)
+    reason = Reason.AWAITED if history.pointer.note == "awaited" else _BY_COMMENT.get(history.pointer.kind)
     return [Need(reason, history.pointed_in.at)] if reason and not history.reopened else []
 
 

@@ -13,6 +13,7 @@ from typing import TypeVar
 from triage.model.issues import Priority
 from triage.model.verdicts import Comparison
 from triage.project.config import Config
+from triage.project.waiting_labels import is_stale
 from triage.rules.authorship import Actor
 from triage.rules.history import History
 from triage.rules.quotes import supports_duplicate
@@ -25,6 +26,8 @@ MANY_REACTIONS = 5
 NOT_SURE = "the second opinion is not sure enough"
 NOT_QUOTED = "the quotes were not found in both reports"
 ONLY_SUGGESTING = "the config only suggests duplicates"
+# This one passes by itself, so a later sweep makes the close.
+TOO_MANY = f"the action has closed {MAX_CLOSES_AN_HOUR} issues in the last hour"
 
 T = TypeVar("T")
 
@@ -33,7 +36,7 @@ class Occasion(Flag):
     """When a close is being considered."""
 
     TRIAGE = auto()  # a run has just had the two issues compared
-    RESUME = auto()  # a run announced the close in a comment, and was killed
+    RESUME = auto()  # a run was sure, but was killed or had reached the hourly limit
     PLAN = auto()  # `backlog` decides whether its line starts ticked
     APPLY = auto()  # a person has ticked the line, which overrules every doubt
 
@@ -129,6 +132,10 @@ def _is_itself_a_duplicate(original: History) -> bool:
     return is_linked or original.labelled_duplicate or (announced is not None and announced.kind == "closed")
 
 
+def _is_acknowledged(original: History) -> bool:
+    return bool(original.merged_titles or original.is_a_maintainers_own or original.responses)
+
+
 def _has_discussion(history: History) -> bool:
     comments = history.comments(Actor.MAINTAINER, Actor.OTHER_PERSON)
     return len(comments) >= DISCUSSION or any(comment.by_maintainer for comment in comments)
@@ -158,9 +165,9 @@ REASONS = (
     _Row(NOT_SURE, JUDGED, lambda c: c.compared.opinion.confidence < c.config.thresholds.close, _DOUBT),
     _Row(NOT_QUOTED, JUDGED, lambda c: not supports_duplicate(c.compared), _DOUBT),
     _Row(
-        "maintainers have not merged such reports into the original",
+        "no maintainer has opened the original, responded to it or merged such reports into it",
         JUDGED,
-        lambda c: c.compared.opinion.relation == "covered" and not c.original.merged_titles,
+        lambda c: c.compared.opinion.relation == "covered" and not _is_acknowledged(c.original),
         _DOUBT,
     ),
     _Row("the reporter says that it is no duplicate", JUDGED, lambda c: c.compared.opinion.disputed, _DOUBT),
@@ -176,6 +183,13 @@ REASONS = (
         ALWAYS,
         lambda c: not c.by_fix and _is_itself_a_duplicate(c.original),
     ),
+    # A stale bot would close the original too, and both would be gone.
+    _Row(
+        "the original is marked stale",
+        ALWAYS,
+        lambda c: not c.by_fix and is_stale(c.original.snapshot.labels),
+    ),
+    _Row("the original waits for its reporter", ALWAYS, lambda c: c.original.waits_for_reporter),
     _Row("the original was edited after this issue was opened", UNASKED, _was_rewritten),
     _Row(
         "the original was edited since the plan was made",
@@ -228,10 +242,15 @@ REASONS = (
     _Row("it is p0", UNASKED, lambda c: c.priority == "p0"),
     _Row("it may need a maintainer urgently", UNASKED, lambda c: c.is_alarming),
     _Row("it predates the action", LIVE, lambda c: c.issue.issue.created_at < _known(c.cutoff, Fact.CUTOFF)),
-    _Row("it was triaged before", LIVE, lambda c: c.issue.marked),
+    _Row("it was triaged before", LIVE, lambda c: c.issue.marked and not c.issue.deferred_at),
+    _Row(
+        "a report was edited since it was judged",
+        Occasion.RESUME,
+        lambda c: c.issue.deferred_at and c.issue.edited_since(c.issue.deferred_at),
+    ),
     _Row("its author is a maintainer", UNASKED, _is_a_maintainers_own),
     _Row(
-        f"the action has closed {MAX_CLOSES_AN_HOUR} issues in the last hour",
+        TOO_MANY,
         LIVE,
         lambda c: _known(c.recent_closes, Fact.RECENT_CLOSES) >= MAX_CLOSES_AN_HOUR,
     ),

@@ -7,7 +7,11 @@ from typing import Literal, get_args
 from triage.project.config import Config
 
 # All but the last point to another issue.
-CommentKind = Literal["closed", "duplicate", "covered", "regression", "fixed", "discussed", "reply"]
+CommentKind = Literal[
+    "closed", "duplicate", "covered", "regression", "fixed", "released", "discussed", "reply"
+]
+# Only the hourly limit keeps it open; or it brings what the original waits for.
+CommentNote = Literal["sure", "awaited"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,7 @@ class BotComment:
     original: int = 0
     replies: tuple[str, ...] = ()  # by their names in the config
     related: tuple[int, ...] = ()
+    note: CommentNote | None = None
 
 
 # Stored on users' issues, so every later release must read it. It counts only at the very start of a
@@ -25,8 +30,10 @@ class BotComment:
 _MARKER = re.compile(
     r"<!-- issue-triage-action v1 ([a-z]+) ([0-9]{1,10}) -->"
     r"(?:\r?\n<!-- replies ([a-z0-9 -]{1,700}) -->)?(?:\r?\n<!-- related ([0-9 ]{1,40}) -->)?"
+    r"(?:\r?\n<!-- note ([a-z]{1,20}) -->)?"
 )
 _KINDS: tuple[CommentKind, ...] = get_args(CommentKind)
+_NOTES: tuple[CommentNote, ...] = get_args(CommentNote)
 _OFFER = "If yours is a different problem, reply with `/reopen` and it will be reopened for a maintainer."
 
 
@@ -44,6 +51,8 @@ def write_comment(comment: BotComment, config: Config) -> str:
     if comment.related:
         markers.append(f"related {' '.join(map(str, comment.related))}")
         parts.append(config.comments.related.replace("{issues}", ", ".join(f"#{n}" for n in comment.related)))
+    if comment.note:
+        markers.append(f"note {comment.note}")
     return "".join(f"<!-- {marker} -->\n" for marker in markers) + "\n\n".join(parts)
 
 
@@ -52,7 +61,8 @@ def read_marker(text: str) -> BotComment | None:
     for kind in _KINDS:
         if found and kind == found[1]:
             replies, related = ((found[place] or "").split() for place in (3, 4))
-            return BotComment(kind, int(found[2]), tuple(replies), tuple(map(int, related)))
+            note = next((note for note in _NOTES if note == found[5]), None)
+            return BotComment(kind, int(found[2]), tuple(replies), tuple(map(int, related)), note)
     return None
 
 

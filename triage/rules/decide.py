@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from triage.model.errors import SkipIssue
 from triage.model.issues import IssueType, Priority
 from triage.model.verdicts import IssueText
 from triage.project.labels import LOW_CONFIDENCE
@@ -82,9 +83,32 @@ def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
         if state is State.UNFINISHED or (verdict and (reopens or not history.marked)):
             return _triage(facts, assessment, reopens=reopens)
         return _follow_up(facts, assessment, reopens=reopens)
+    if state is State.DEFERRED:
+        return _deferred_close(facts)
     if state is State.FOLLOWED_UP or (state is State.ANSWERED and not verdict):
         return _follow_up(facts, assessment, reopens=False)
     return _triage(facts, assessment, reopens=False)
+
+
+def _deferred_close(facts: DecisionInput) -> Decision:
+    """Decides on a close that the hourly limit had put off. Raises `SkipIssue` if it may not be made."""
+    history = facts.history
+    resolution = resolve(facts, None, history.type, history.priority)
+    writes: list[Write] = []
+    if resolution.close and resolution.original:
+        if resolution.comment:
+            comment = BotComment("closed", resolution.original)
+            writes.append(PostComment(comment, write_comment(comment, history.project.config)))
+        writes.append(CloseAsDuplicate(resolution.original))
+    elif not resolution.fact_to_read:
+        raise SkipIssue(next(iter(resolution.kept_open_by), "its original is gone"))
+    return Decision(
+        writes=writes,
+        type=history.type,
+        priority=history.priority,
+        resolution=resolution,
+        fact_to_read=resolution.fact_to_read,
+    )
 
 
 def _follow_up(facts: DecisionInput, assessment: Assessment, *, reopens: bool) -> Decision:

@@ -5,12 +5,14 @@ from datetime import timedelta
 
 from triage.model.issues import IssueType, Priority
 from triage.model.verdicts import Comparison, Verdict
-from triage.rules.closing import Fact, Occasion, ProposedClose, check_close
-from triage.rules.comments import CommentKind
+from triage.rules.closing import TOO_MANY, Fact, Occasion, ProposedClose, check_close
+from triage.rules.comments import CommentKind, CommentNote
 from triage.rules.decision_input import DecisionInput
 from triage.rules.history import History
+from triage.rules.states import State
 
-UNRELEASED_FOR = timedelta(days=14)
+LATELY = timedelta(days=14)
+IN_THE_LATEST_RELEASE = timedelta(days=60)  # an older fix was probably in an earlier one
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Resolution:
 
     original: int | None = None
     comment: CommentKind | None = None  # still to be posted
+    note: CommentNote | None = None
     close: bool = False
     kept_open_by: tuple[str, ...] = ()
     fact_to_read: Fact | None = None  # read it, and decide again
@@ -47,10 +50,11 @@ def resolve(
     number = original.issue.number
     comment: CommentKind | None = None
     if pointer := history.pointer:
-        if history.marked or pointer.original != number:
+        is_deferred = facts.state is State.DEFERRED
+        if (history.marked and not is_deferred) or pointer.original != number:
             return Resolution()
-        # An earlier run commented and was killed. What it said stands, if the facts still allow.
-        if pointer.kind != "closed":
+        # An earlier run commented, and left the close or was killed. What it said stands, if the facts allow.
+        if pointer.kind != "closed" and not is_deferred:
             return Resolution(number)
     elif comparison and _is_worth_pointing_to(history, original, comparison, kind):
         comment = _pointer_kind(history, original, comparison, kind)
@@ -71,8 +75,13 @@ def resolve(
         )
     )
     if check.allowed:
-        return Resolution(number, None if pointer else "closed", close=True)
-    return Resolution(number, comment, kept_open_by=check.sentences, fact_to_read=check.fact_to_read)
+        return Resolution(number, None if pointer and pointer.kind == "closed" else "closed", close=True)
+    note: CommentNote | None = None
+    if check.sentences == (TOO_MANY,):
+        note = "sure"
+    elif comparison and comparison.opinion.brings_awaited and original.waits_for_reporter:
+        note = "awaited"
+    return Resolution(number, comment, note, kept_open_by=check.sentences, fact_to_read=check.fact_to_read)
 
 
 def _is_worth_pointing_to(
@@ -97,8 +106,12 @@ def _pointer_kind(
     completed = other.close_reason == "completed" and other.duplicate_of is None
     fixed_bug = completed and (original.type == "bug" or (original.type is None and other.fixed))
     released_at = history.project.repository.released_at
-    closed_lately = other.closed_at > history.issue.created_at - UNRELEASED_FOR
-    may_be_unreleased = closed_lately or (released_at is not None and other.closed_at > released_at)
-    if may_be_unreleased and (fixed_bug or (completed and other.fixed)):
-        return "fixed"
+    opened_at = history.issue.created_at
+    closed_lately = other.closed_at > opened_at - LATELY
+    if fixed_bug or (completed and other.fixed):
+        if released_at is None or released_at < other.closed_at:
+            if closed_lately or released_at:
+                return "fixed"
+        elif released_at > opened_at - LATELY and other.closed_at > released_at - IN_THE_LATEST_RELEASE:
+            return "released"
     return "regression" if kind == "bug" and fixed_bug else "discussed"

@@ -10,6 +10,7 @@ from triage.model.timeline import EventKind, FullIssue, TimelineEvent
 from triage.model.verdicts import Comparison
 from triage.project.labels import LOW_CONFIDENCE
 from triage.project.project import Project
+from triage.project.waiting_labels import waits_for_reporter
 from triage.rules.authorship import NEXT_REQUEST, PEOPLE, STAMP_LAG, Actor, Authorship
 from triage.rules.comments import BotComment
 from triage.text.markdown import asks_to_reopen
@@ -194,7 +195,18 @@ class History(Authorship):
     def merged_titles(self) -> tuple[str, ...]:
         """The titles of the issues that people, and not the action, closed in its favour."""
         links = (e for e in self.events("marked_duplicate") if e.subject and e.actor not in self.accounts)
-        return tuple(dict.fromkeys(link.subject for link in links if self.actor(link) in PEOPLE))
+        return tuple(dict.fromkeys(e.subject for e in links if self.actor(e) in PEOPLE and not e.undone))
+
+    @property
+    def reopened_titles(self) -> tuple[str, ...]:
+        """The titles of the issues that were closed in its favour, and have been reopened."""
+        return tuple(
+            dict.fromkeys(e.subject for e in self.events("marked_duplicate") if e.subject and e.undone)
+        )
+
+    @property
+    def waits_for_reporter(self) -> bool:
+        return self.snapshot.is_open and waits_for_reporter(self.snapshot.labels, self.project.config)
 
     # The action's comments, and the answers to them
 
@@ -210,6 +222,13 @@ class History(Authorship):
     def pointer(self) -> BotComment | None:
         """Our latest comment that names an original."""
         return self.bot_comments[self.pointed_in] if self.pointed_in else None
+
+    @property
+    def deferred_at(self) -> datetime | None:
+        """When the action was sure that it is a duplicate, and only the hourly limit kept it open."""
+        return next(
+            (event.at for event, comment in self.bot_comments.items() if comment.note == "sure"), None
+        )
 
     @cached_property
     def unfinished_comment(self) -> BotComment | None:

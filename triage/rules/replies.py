@@ -31,7 +31,7 @@ def compose(
     replies = () if only_points else _replies(history, assessment)
     related = () if only_points else _related(history, assessment, resolution.original)
     if resolution.comment and resolution.original:
-        return BotComment(resolution.comment, resolution.original, replies, related)
+        return BotComment(resolution.comment, resolution.original, replies, related, resolution.note)
     return BotComment("reply", replies=replies, related=related) if replies or related else None
 
 

@@ -25,6 +25,7 @@ class State(Enum):
     ANSWERED = "a maintainer or its reporter has answered"
     APPEALED = "its close was appealed"
     OBJECTED = "someone has commented on its close"
+    DEFERRED = "its close had to wait for the hourly limit"
     UNFINISHED = "it was closed, but not yet labelled"
 
     TRIAGED = "it was triaged before"
@@ -46,6 +47,7 @@ DUE = (
     State.UPDATED,
     State.FOLLOWED_UP,
     State.ANSWERED,
+    State.DEFERRED,
 )
 
 
@@ -111,6 +113,8 @@ def _after_triage(history: History, scope: Scope) -> State:
         return State.FOLLOWED_UP
     if attention.answered_flags(history) or (not may_read and follow_ups.answered_labels(history, None)):
         return State.ANSWERED
+    if history.deferred_at and history.deferred_at >= scope.touched_since and not history.engaged:
+        return State.DEFERRED
     return State.WAITING if follow_ups.waiting_labels(history) else State.TRIAGED
 
 
@@ -154,7 +158,7 @@ def needs_verdict(history: History, state: State, scope: Scope) -> bool:
         return follow_ups.has_looks_left(history)
     if state is State.OBJECTED:
         return follow_ups.may_read(history, _words_after_close(history, scope))
-    if history.closed_by_us:
+    if history.closed_by_us or state is State.DEFERRED:
         return state is State.UNFINISHED
     if scope.named or state in (State.UPDATED, State.FOLLOWED_UP):
         return True

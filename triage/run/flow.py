@@ -46,6 +46,7 @@ class Flow:
         gatherer.gather(in_full, without=self.writer.rereader.closed)
         judged.where(lambda work: not needs_evidence(work)).each(gatherer.gather_words_alone)
         self.assessor.judge_all(judged)
+        in_full.each(lambda work: gatherer.search_further(work, without=self.writer.rereader.closed))
         self.assessor.compare_all(in_full)
         for work in judged.works:
             if (

@@ -1,16 +1,17 @@
 """The gather phase: finds each issue's similar issues and likely files."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from triage.judge.base import EXCERPTS, Case
-from triage.model.issues import Issue
+from triage.model.issues import Issue, Priority
 from triage.model.tracker import Tracker
 from triage.model.verdicts import Evidence, IssueText
 from triage.project.project import Project
 from triage.rules.authorship import PEOPLE, Actor
+from triage.rules.duplicates import worth_comparing
 from triage.rules.follow_ups import with_follow_up
 from triage.rules.history import History
 from triage.rules.owner import spread_over_owners
@@ -19,15 +20,18 @@ from triage.run.index_loader import IndexLoader
 from triage.run.local_files import LocalFiles
 from triage.search.files.checkout import list_files
 from triage.search.files.finder import FileFinder
+from triage.search.issues.by_title import find_by_titles, title_queries
 from triage.search.issues.embedding import Embedder
 from triage.search.issues.habits import find_habits
 from triage.search.issues.likeness import embed_ahead
+from triage.search.issues.priority_habits import priority_habits
 from triage.search.issues.search import KEPT_SEARCHES
 from triage.search.issues.similar import Neighbours, find_neighbours
 from triage.text.cleaning import clean
 
 SIMILAR, SIMILAR_LOCALLY = 30, 10
 SEARCHED_COMMENTS = 5
+NEW_SUSPECTS = 2  # from the model's own searches
 
 
 def project_files(tracker: Tracker, checkout: Path | None) -> Sequence[str]:
@@ -68,12 +72,39 @@ class Gatherer:
         """Gives an issue a case with no similar issues or files, which needs no index and no request."""
         issue = work.history.issue
         text = IssueText(issue, clean(issue.body), boilerplate=self.project.form_text)
-        work.case = Case(with_follow_up(text, work.history), Evidence(), habits=None)
+        work.case = Case(with_follow_up(text, work.history), Evidence())
 
     def suspect_text(self, suspect: History) -> IssueText:
         """Returns a suspected original as the second opinion reads it."""
         text = self._text(suspect.as_people_left_it())
-        return replace(text, comments=suspect.comments(*PEOPLE), merged=suspect.merged_titles)
+        return replace(
+            text,
+            comments=suspect.comments(*PEOPLE),
+            merged=suspect.merged_titles,
+            reopened=suspect.reopened_titles,
+            waits_for_reporter=suspect.waits_for_reporter,
+        )
+
+    def search_further(self, work: IssueWork, without: Container[int] = ()) -> None:
+        """Runs the verdict's searches, and adds the best hits that the model has not seen to its suspects."""
+        issue, verdict = work.history.issue, work.assessment.verdict
+        if not (verdict and verdict.searches and worth_comparing(work.history, verdict)):
+            return
+        for query in title_queries(issue, verdict.searches):
+            self.loader.load_for(query)
+        shown = {similar.issue.number for similar in work.assessment.evidence.similar}
+        found = find_by_titles(
+            self.loader.index, self.embedder, issue, verdict.searches, self.tracker.now(issue), shown
+        )
+        hits = [hit.issue.number for hit in found if hit.issue.number not in without][:NEW_SUSPECTS]
+        work.assessment = replace(
+            work.assessment, verdict=replace(verdict, suspects=(*verdict.suspects, *hits))
+        )
+
+    @cached_property
+    def _priority_of(self) -> Callable[[tuple[str, ...]], Priority | None]:
+        as_priority = self.project.labels.as_priority
+        return cache(lambda labels: min(filter(None, map(as_priority, labels)), default=None))
 
     @cached_property
     def _finder(self) -> FileFinder:
@@ -108,6 +139,9 @@ class Gatherer:
             query, index, self.embedder, self.tracker.now(query), self.tracker.fixes
         )
         evidence = Evidence(similar, spread_over_owners(files, self.project.codeowners))
+        if self.project.config.priority and not self.for_local_judge:
+            priorities = priority_habits(index, query, self.tracker.now(query), self._priority_of)
+            evidence = replace(evidence, priorities=priorities)
         text = with_follow_up(self._text(work.history.issue), work.history)
         if self.for_local_judge:
             habits = find_habits(index, self.embedder, query, neighbours.alike, self.project.labels.type_of)

@@ -26,6 +26,7 @@ class Record:
     look: int = 1
     alert: Alert | None = None
     similar: Sequence[int] = ()
+    searches: Sequence[str] = ()
     files: Sequence[str] = ()
     file: str | None = None
     labels_added: Sequence[str] = ()

@@ -38,6 +38,7 @@ def record_of(history: History, assessment: Assessment, written: Written, usage:
         look=max(len(history.marks), 1) + 1 if history.marked else 1,
         alert=decision.alert.kind if decision.alert else None,
         similar=[similar.issue.number for similar in assessment.evidence.similar[:RECORDED_SIMILAR]],
+        searches=verdict.searches if verdict else (),
         files=[file.path for file in assessment.evidence.files],
         file=verdict.file if verdict else None,
         labels_added=tuple(done.labels_added),

@@ -28,6 +28,7 @@ _POINTERS: dict[str | None, str] = {
     "regression": "possible regression of ",
     "discussed": "discussed earlier in ",
     "fixed": "fixed, perhaps not yet released, by ",
+    "released": "fixed, in the latest release, by ",
     "covered": "may be covered by ",
 }
 _ALERTS: dict[str | None, str] = {

@@ -20,7 +20,7 @@ from triage.text.escaping import plural
 URGENT_LINES, NEW_LINES, OLDER_LINES = 10, 8, 3
 FAILURE_LINES = 5
 CLOSED_LINKS = 10
-_NAMES_AN_ORIGINAL = (Reason.DUPLICATE, Reason.COVERED, Reason.REGRESSION, Reason.FIXED)
+_NAMES_AN_ORIGINAL = (Reason.AWAITED, Reason.DUPLICATE, Reason.COVERED, Reason.REGRESSION, Reason.FIXED)
 
 
 @dataclass(frozen=True, kw_only=True)

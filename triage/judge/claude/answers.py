@@ -18,6 +18,7 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 MAX_REASON = 400
 MAX_SUSPECTS = 3
+MAX_SEARCHES, MAX_SEARCH = 2, 200  # titles, and the characters of each
 
 # Models before 5.6 may return an enum's value in another letter case.
 _lowered = BeforeValidator(lowered)
@@ -38,6 +39,7 @@ class Triage(BaseModel):
     data_loss_quote: str = ""
     file: int
     suspects: list[int]
+    searches: list[str] = []
     extra_labels: list[str]
     replies: list[str]
     follow_up: list[Annotated[FollowUp, _lowered]] = []
@@ -57,6 +59,7 @@ class Triage(BaseModel):
             suspects=tuple(number for number in dict.fromkeys(self.suspects) if number in shown)[
                 :MAX_SUSPECTS
             ],
+            searches=tuple(title[:MAX_SEARCH] for title in self.searches if title.strip())[:MAX_SEARCHES],
             extra_labels=tuple(self.extra_labels),
             replies=tuple(self.replies),
             vulnerability_quote=self.vulnerability_quote,
@@ -75,6 +78,7 @@ class Duplicate(BaseModel):
     confidence: Confidence
     disputed: bool
     related: list[int]
+    brings_awaited: bool = False
 
     def verdict(self, shown: Sequence[int]) -> SecondOpinion:
         """Returns the answer as a second opinion. An issue that was not shown counts as none."""
@@ -88,6 +92,7 @@ class Duplicate(BaseModel):
             original_quote=self.original_quote,
             disputed=self.disputed,
             related=tuple(number for number in dict.fromkeys(self.related) if number in shown),
+            brings_awaited=self.brings_awaited,
         )
 
 

@@ -77,4 +77,4 @@ class CachingJudge:
 def _content(text: IssueText) -> list[object]:
     issue = text.issue
     comments = [comment.body for comment in text.comments]
-    return [issue.number, issue.title, issue.body, issue.is_open, comments, text.merged]
+    return [issue.number, issue.title, issue.body, issue.is_open, comments, text.merged, text.reopened]

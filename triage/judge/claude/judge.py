@@ -24,6 +24,7 @@ class ClaudeJudge:
         """`cache_prompt` pays only if more than one issue is judged."""
         self.settings = messages.settings
         self.triage_rules = prompt.triage_rules(project)
+        self._follow_up_rules = prompt.triage_rules(project, with_follow_up=True)
         self.duplicate_rules = prompt.duplicate_rules(project)
         self._messages = messages
         self._warn = warn
@@ -38,7 +39,9 @@ class ClaudeJudge:
             with suppress(Blocked):
                 return self._ask_for_verdict(shown)
         try:
-            verdict = self._ask_for_verdict(Case(case.text, replace(case.evidence, similar=())))
+            verdict = self._ask_for_verdict(
+                Case(case.text, replace(case.evidence, similar=(), priorities=()))
+            )
         except Blocked as fault:
             if self.is_at_fault(case, fault):
                 raise AskPerson(f"{fault} It objects to this issue's text.") from None
@@ -85,7 +88,7 @@ class ClaudeJudge:
         question = Question(
             issue=case.text.issue.number,
             model=self.settings.model,
-            rules=self.triage_rules,
+            rules=self._follow_up_rules if case.text.new_words or case.text.by_app else self.triage_rules,
             message=prompt.triage_message(case),
             shape=Triage,
             cached=self._cache_prompt,

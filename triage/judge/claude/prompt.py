@@ -6,7 +6,7 @@ from pathlib import Path
 
 from triage.judge.base import Case
 from triage.model.issues import Comment, Issue
-from triage.model.verdicts import IssueText, Similar
+from triage.model.verdicts import IssueText, PriorityHabit, Similar
 from triage.project.project import Project
 from triage.text.cleaning import visible
 from triage.text.markdown import for_the_model
@@ -18,6 +18,7 @@ BODY = 4500
 ADDITIONS = 3000  # the reporter's comments, together
 NEW_WORDS = 2500  # those that no triage has read, together
 EXCERPT = 220
+EXAMPLE = 90  # the title of an issue that shows a priority's use
 SHORT = 150  # a similar issue's title, or a path
 NEW_REPORT, SUSPECT, THREAD_COMMENT = 4000, 2000, 350  # in the second call
 
@@ -42,11 +43,17 @@ def _rules(parts: list[str], project: Project) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def triage_rules(project: Project) -> str:
-    """Returns the first call's instructions. They are the same for every issue, so they can be cached."""
+def triage_rules(project: Project, *, with_follow_up: bool = False) -> str:
+    """Returns the first call's instructions. They are the same for every issue, so they can be cached.
+
+    Most calls have no follow-up to read, and are spared the instructions for one.
+    """
+    follow_up = _instructions("follow_up") if with_follow_up else ""
     labels = _listed("The project's labels:", project.labels.extra)
     replies = {name: reply.when for name, reply in project.config.replies.items()}
-    return _rules([_instructions("triage"), labels, _listed("The project's replies:", replies)], project)
+    return _rules(
+        [_instructions("triage"), follow_up, labels, _listed("The project's replies:", replies)], project
+    )
 
 
 def duplicate_rules(project: Project) -> str:
@@ -113,6 +120,14 @@ def _similar(similar: Similar, rank: int, excerpts: Sequence[IssueText]) -> str:
     return f"<i {' '.join(facts)}>{words}</i>"
 
 
+def _priorities(habits: Sequence[PriorityHabit]) -> list[str]:
+    lines = []
+    for habit in habits:
+        titles = " | ".join(_line(issue.title, EXAMPLE) for issue in habit.examples)
+        lines.append(f'<level name="{habit.level}" share="{habit.share:.0%}">{titles}</level>')
+    return ["<priorities>", *lines, "</priorities>"] if lines else []
+
+
 def triage_message(case: Case) -> str:
     """Returns the first call's message: the issue, the similar issues and the likely files."""
     start = [
@@ -124,7 +139,7 @@ def triage_message(case: Case) -> str:
         "<similar>",
     ]
     similar = [_similar(each, rank, case.excerpts) for rank, each in enumerate(case.evidence.similar)]
-    end = ["</similar>", "<files>"]
+    end = ["</similar>", *_priorities(case.evidence.priorities), "<files>"]
     for place, file in enumerate(case.evidence.files, 1):
         end.append(f'<f id="{place}">{_line(file.path, SHORT)} ({_line(file.why, 60)})</f>')
     end.append("</files>")
@@ -152,9 +167,12 @@ def duplicate_message(new: IssueText, suspects: Sequence[IssueText]) -> str:
         facts = f'number="{other.number}" state="{_state(other)}" opened="{other.created_at:%Y-%m-%d}"'
         if other.closed_at:
             facts += f' closed="{other.closed_at:%Y-%m-%d}"'
+        if suspect.waits_for_reporter:
+            facts += ' waits="for its reporter"'
         lines += [f"<original {facts} {_labels(other)}>", _title_and_body(suspect, SUSPECT)]
         lines += _thread(suspect.comments, other.author)
         lines += [f"<merged>{_line(title, SHORT)}</merged>" for title in suspect.merged[-MERGED:]]
+        lines += [f"<reopened>{_line(title, SHORT)}</reopened>" for title in suspect.reopened[-MERGED:]]
         lines.append("</original>")
     lines += [f'<new opened="{new.issue.created_at:%Y-%m-%d}">', _title_and_body(new, NEW_REPORT)]
     lines += [*_reporters_comments(new), "</new>"]

@@ -158,6 +158,10 @@ class Comments(Section):
         "Thanks for the report! It looks like {original}, which was fixed recently. "
         "The fix may not be released yet. If you still see this on a version that has it, please say so."
     )
+    released: Wording = (
+        "Thanks for the report! It looks like {original}, which was fixed before the latest release. "
+        "Please upgrade, and say so if you still see it."
+    )
     covered: Wording = (
         "Thanks for the report! This looks like one more case of what {original} tracks, "
         "so that is the place to follow. It stays open for a maintainer to decide."
