@@ -30,7 +30,7 @@ class PriorityHabit:
     """How a project uses one priority."""
 
     level: Priority
-    share: float  # of the recent issues that have any
+    labels: tuple[str, ...]  # those that go with it more than with the others
     examples: tuple[Issue, ...]  # those most like the issue in hand
 
 

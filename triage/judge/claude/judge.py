@@ -24,7 +24,7 @@ class ClaudeJudge:
         """`cache_prompt` pays only if more than one issue is judged."""
         self.settings = messages.settings
         self.triage_rules = prompt.triage_rules(project)
-        self._follow_up_rules = prompt.triage_rules(project, with_follow_up=True)
+        self._project = project
         self.duplicate_rules = prompt.duplicate_rules(project)
         self._messages = messages
         self._warn = warn
@@ -88,7 +88,7 @@ class ClaudeJudge:
         question = Question(
             issue=case.text.issue.number,
             model=self.settings.model,
-            rules=self._follow_up_rules if case.text.new_words or case.text.by_app else self.triage_rules,
+            rules=prompt.triage_rules(self._project, case),
             message=prompt.triage_message(case),
             shape=Triage,
             cached=self._cache_prompt,

@@ -43,17 +43,19 @@ def _rules(parts: list[str], project: Project) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def triage_rules(project: Project, *, with_follow_up: bool = False) -> str:
-    """Returns the first call's instructions. They are the same for every issue, so they can be cached.
+def triage_rules(project: Project, case: Case | None = None) -> str:
+    """Returns the first call's instructions. They are the same for most issues, so they can be cached.
 
-    Most calls have no follow-up to read, and are spared the instructions for one.
+    Those for priorities and for follow-ups come only with a case that has some.
     """
-    follow_up = _instructions("follow_up") if with_follow_up else ""
+    parts = [_instructions("triage")]
+    if case and case.evidence.priorities:
+        parts.append(_instructions("priorities"))
+    if case and (case.text.new_words or case.text.by_app):
+        parts.append(_instructions("follow_up"))
     labels = _listed("The project's labels:", project.labels.extra)
     replies = {name: reply.when for name, reply in project.config.replies.items()}
-    return _rules(
-        [_instructions("triage"), follow_up, labels, _listed("The project's replies:", replies)], project
-    )
+    return _rules([*parts, labels, _listed("The project's replies:", replies)], project)
 
 
 def duplicate_rules(project: Project) -> str:
@@ -124,7 +126,8 @@ def _priorities(habits: Sequence[PriorityHabit]) -> list[str]:
     lines = []
     for habit in habits:
         titles = " | ".join(_line(issue.title, EXAMPLE) for issue in habit.examples)
-        lines.append(f'<level name="{habit.level}" share="{habit.share:.0%}">{titles}</level>')
+        labels = _line(", ".join(habit.labels), SHORT).replace('"', "'")
+        lines.append(f'<level name="{habit.level}" with="{labels}">{titles}</level>')
     return ["<priorities>", *lines, "</priorities>"] if lines else []
 
 
