@@ -37,7 +37,7 @@ class PriorityHabit:
 @dataclass(frozen=True, slots=True)
 class Evidence:
     similar: tuple[Similar, ...] = ()  # earlier issues, best first
-    files: tuple[LikelyFile, ...] = ()  # up to ten, best first
+    files: tuple[LikelyFile, ...] = ()  # best first
     priorities: tuple[PriorityHabit, ...] = ()
 
 

@@ -29,9 +29,11 @@ from triage.search.issues.search import KEPT_SEARCHES
 from triage.search.issues.similar import Neighbours, find_neighbours
 from triage.text.cleaning import clean
 
-SIMILAR, SIMILAR_LOCALLY = 30, 10
+SIMILAR, SIMILAR_LOCALLY = 15, 10
 SEARCHED_COMMENTS = 5
 NEW_SUSPECTS = 2  # from the model's own searches
+# How like its search a hit must be: to join a second call, and to cause one.
+JOINS_FROM, CAUSES_A_CALL_FROM = 0.4, 0.6
 
 
 def project_files(tracker: Tracker, checkout: Path | None) -> Sequence[str]:
@@ -96,7 +98,10 @@ class Gatherer:
         found = find_by_titles(
             self.loader.index, self.embedder, issue, verdict.searches, self.tracker.now(issue), shown
         )
-        hits = [hit.issue.number for hit in found if hit.issue.number not in without][:NEW_SUSPECTS]
+        best = [hit for hit in found if hit.issue.number not in without][:NEW_SUSPECTS]
+        if not (verdict.suspects or any(hit.score >= CAUSES_A_CALL_FROM for hit in best)):
+            return
+        hits = [hit.issue.number for hit in best if hit.score >= JOINS_FROM]
         work.assessment = replace(
             work.assessment, verdict=replace(verdict, suspects=(*verdict.suspects, *hits))
         )
