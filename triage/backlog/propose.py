@@ -94,7 +94,7 @@ def _judged(history: History, assessment: Assessment, verdict: Verdict) -> _Judg
 
 def _label_line(issue: _JudgedIssue, local: bool) -> PlanLine | None:
     history, verdict, typing, ranking = issue.history, issue.verdict, issue.type_choice, Choice()
-    if history.project.config.priority and not history.prioritised_by:
+    if history.project.config.prioritises(issue.type) and not history.prioritised_by:
         _, ranking = classify.choose_priority(history, verdict, issue.judged_priority, second_look=False)
     labels = addable(history, [typing.add, ranking.add])
     if not (labels or typing.native or ranking.native):

@@ -105,7 +105,8 @@ def _priority(history: History) -> Iterator[Review]:
         return level or name
 
     events = _label_events(history, labels.is_priority, _PRIORITY_FIELD_EVENTS)
-    return _review_by_meaning(history, "priority", events, meaning, enabled=history.project.config.priority)
+    enabled = history.project.config.prioritises(history.type)
+    return _review_by_meaning(history, "priority", events, meaning, enabled=enabled)
 
 
 def _review_by_meaning(

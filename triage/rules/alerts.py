@@ -62,7 +62,7 @@ def _alerts(
         if history.priority != "p0" or not is_announced:
             quotes["p0"] = production
     elif verdict and "possible-p0" in quotes:
-        is_p0_unlabelled = not history.project.config.priority and (
+        is_p0_unlabelled = not history.project.config.prioritises("bug") and (
             judged_priority(history, verdict, verdict.type, text) == "p0"
         )
         if is_p0_unlabelled:
@@ -116,5 +116,5 @@ def has_raised(earlier: History, kind: Alert) -> bool:
         return False
     if earlier.priority == "p0" and kind in ("p0", "possible-p0"):
         return True
-    is_upgrade = kind == "p0" and earlier.project.config.priority
+    is_upgrade = kind == "p0" and earlier.project.config.prioritises("bug")
     return was_flagged(earlier, kind) and not is_upgrade

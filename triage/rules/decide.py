@@ -232,7 +232,7 @@ def _classify(history: History, assessment: Assessment, second_look: bool) -> _C
             kind if kind and not type_choice.needs_person else classify.judged_type(history, verdict)
         )
         level = classify.judged_priority(history, verdict, effective_type, assessment.text)
-        if config.priority:
+        if config.prioritises(effective_type):
             priority, priority_choice = classify.choose_priority(
                 history, verdict, level, second_look=second_look
             )

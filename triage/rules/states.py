@@ -171,7 +171,7 @@ def _is_triaged_by_hand(history: History) -> bool:
     wanted = []
     if config.type:
         wanted.append(history.typed_by)
-    if config.priority:
+    if config.prioritises(history.type):
         wanted.append(history.prioritised_by)
     if config.assignment:
         wanted.append({history.set_by("assigned", login) for login in history.snapshot.assignees})

@@ -23,6 +23,7 @@ from triage.project.config.values import (
     ListWording,
     NativePriorities,
     NativeTypes,
+    Prioritising,
     ReplyName,
     RoleLabels,
     Share,
@@ -195,7 +196,9 @@ class Config(Section):
     """Settings for issue-triage-action. Every key is optional."""
 
     type: bool = Field(default=True, description="Give each issue a type.")
-    priority: bool = Field(default=True, description="Give each issue a priority.")
+    priority: Prioritising = Field(
+        default=True, description="Give each issue a priority. A list limits it to those types."
+    )
     assignment: Assignment = Field(
         default=True,
         description="Assign the owner of the touched code. A list limits it to those types and priorities.",
@@ -250,6 +253,12 @@ class Config(Section):
 
     def slack_id(self, handle: str) -> str | None:
         return _by_handle(self.slack_ids, handle)
+
+    def prioritises(self, type: IssueType | None) -> bool:
+        """Returns whether an issue of this type is to get a priority, or might be if its type is unknown."""
+        if isinstance(self.priority, bool) or type is None:
+            return bool(self.priority)
+        return type in self.priority
 
     def assigns(self, type: IssueType | None, priority: Priority | None) -> bool:
         """Returns whether an issue of this type and priority is to be assigned."""

@@ -88,15 +88,24 @@ def _switch_or_map(usual: Mapping[str, str], known: Sequence[str], schema: Any) 
     return BeforeValidator(read, json_schema_input_type=schema)
 
 
-def _assignment(value: Any) -> Any:
-    """Reads a boolean, or a list of types and priorities."""
-    if isinstance(value, str | int):
-        with suppress(ValidationError):
-            return TypeAdapter(bool).validate_python(value)
-    names = _split_at_commas(value)
-    if not isinstance(names, list) or any(lowered(name) not in _ASSIGNABLE for name in names):
-        raise ValueError(f"expected true, false, or a list from {', '.join(_ASSIGNABLE)}")
-    return [lowered(name) for name in names]
+def _switch_or_list(known: Sequence[str]) -> BeforeValidator:
+    """Returns a validator for true, false, or a list of some of the `known` names."""
+
+    def read(value: Any) -> Any:
+        if isinstance(value, str | int):
+            with suppress(ValidationError):
+                return TypeAdapter(bool).validate_python(value)
+        names = _split_at_commas(value)
+        if not isinstance(names, list) or any(lowered(name) not in known for name in names):
+            raise ValueError(f"expected true, false, or a list from {', '.join(known)}")
+        return [lowered(name) for name in names]
+
+    return BeforeValidator(read)
+
+
+def _switch_or_list_schema(known: Sequence[str]) -> WithJsonSchema:
+    name = {"enum": list(known)}
+    return WithJsonSchema({"anyOf": [{"type": "boolean"}, name, {"type": "array", "items": name}]})
 
 
 def _reply_name(name: str) -> str:
@@ -156,18 +165,9 @@ NativePriorities = Annotated[
         {"p0": "Urgent", "p1": "High", "p2": "Medium", "p3": "Low"}, PRIORITIES, dict[Priority, str] | bool
     ),
 ]
+Prioritising = Annotated[bool | list[IssueType], _switch_or_list(TYPES), _switch_or_list_schema(TYPES)]
 Assignment = Annotated[
-    bool | list[IssueType | Priority],
-    BeforeValidator(_assignment),
-    WithJsonSchema(
-        {
-            "anyOf": [
-                {"type": "boolean"},
-                {"enum": _ASSIGNABLE},
-                {"type": "array", "items": {"enum": _ASSIGNABLE}},
-            ]
-        }
-    ),
+    bool | list[IssueType | Priority], _switch_or_list(_ASSIGNABLE), _switch_or_list_schema(_ASSIGNABLE)
 ]
 ReplyName = Annotated[str, AfterValidator(_reply_name)]
 SlackId = Annotated[str, AfterValidator(_slack_id)]
