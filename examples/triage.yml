@@ -1,8 +1,10 @@
 # yaml-language-server: $schema=https://raw.githubusercontent.com/org/issue-triage-action/v1/triage.schema.json
 # Save as .github/triage.yml. Every key is optional, and so is the file.
 
+extends: # a shared config, such as my-org/.github, whose keys apply unless this file sets them
+
 type: true
-priority: true
+priority: true # or false, or only for some types: [bug]
 assignment: true # or false, or only some: [bug, p0, p1]
 assign-suggested: false # true assigns a recent author where CODEOWNERS names nobody
 duplicates: close # or suggest, or off
@@ -15,6 +17,10 @@ labels:
   support: question # two types may share a label
   spam: null # or a type may have none
   p0: "priority: critical"
+  possible-p0: possible-p0 # these four ask for a maintainer, and come off when one responds
+  possible-data-loss: possible-data-loss
+  needs-urgent-review: needs-urgent-review # for a possible vulnerability
+  possibly-withdrawn: possibly-withdrawn
 
 native-types: false # true sets GitHub's Bug and Feature types; or map them: {docs: Task}
 native-priority: false # true sets the Priority field; or map its options: {p0: Now, p1: Next}

@@ -22,7 +22,8 @@ def triage_job(path):
 
 
 def our_steps(path):
-    steps = (step for job in yaml.safe_load(path.read_text())["jobs"].values() for step in job["steps"])
+    jobs = yaml.safe_load(path.read_text())["jobs"].values()
+    steps = (step for job in jobs for step in job.get("steps", ()))
     return [step for step in steps if step.get("uses") in ("./", "org/issue-triage-action@v1")]
 
 

@@ -51,6 +51,22 @@ def test_an_empty_file_is_the_defaults_and_off_is_not_false():
         ),
         ("native-priority: [High]", "expected true, false, or `key: value` lines"),
         ("assignment: [bug, spam]", "`assignment`: expected true, false, or a list from bug, feature"),
+        ("priority: [bug, p0]", "`priority`: expected true, false, or a list from bug, feature"),
+        ("labels:\n  needs-triage: null", "line 2: `labels.needs-triage`: this cannot be empty or null"),
+        ("labels: {auto-triaged: null}", "`labels.auto-triaged`: this cannot be empty or null"),
+        ("comments: {closed: null}", "`comments.closed`: this cannot be empty or null"),
+        ("thresholds: {close: null}", "`thresholds.close`: this cannot be empty or null"),
+        ("type: true\nassignment:", "line 2: `assignment`: this cannot be empty or null"),
+        ("thresholds: {suggest: off}", "`thresholds.suggest`: expected a number from 0 to 1"),
+        ("extra-labels: {windows: false}", "`extra-labels.windows`: Input should be a valid string"),
+        ("slack-ids: {P0: U012AB3CD}", "`slack-ids.P0`: an id belongs to a GitHub login or a team"),
+        ("teams: {storage: [ada]}", "`teams.storage`: name the team as CODEOWNERS does"),
+        ("teams: {acme/all: [acme/core]}", "a team does not work here"),
+        ("away: [acme/core]", "`away`: a team does not work here"),
+        ("robots: [acme/bots]", "`robots`: a team does not work here"),
+        ("ignore: {authors: [acme/core]}", "`ignore.authors`: a team does not work here"),
+        ("\nextends: https://github.com/acme/policy", "line 2: `extends`: expected OWNER/REPO"),
+        ("extends: acme/policy@v1", "`extends`: expected OWNER/REPO"),
         ("labels: {bug: []}", "line 1: `labels.bug`"),
         ("labels: {bug: [a, b], p1: [c, B]}", "`b` cannot mean both bug and p1"),
         ("replies:\n  My_Reply: {when: a, say: b}", "line 2: `replies.My_Reply`: a reply's name is up to 30"),
@@ -125,7 +141,7 @@ def test_any_text_is_a_config_or_a_clear_error(text):
     try:
         assert isinstance(parse_config(text, "own.yml"), Config)
     except FixInput as error:
-        assert str(error).startswith("own.yml")
+        assert str(error).startswith(("own.yml", "The config extends"))
 
 
 def test_the_published_schema_is_current_and_accepts_the_example():

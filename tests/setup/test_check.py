@@ -124,3 +124,41 @@ def test_a_tracker_file_shows_its_reporters_too(repo, tmp_path, by_maintainer, l
     file = tmp_path / "issues.jsonl"
     file.write_text("\n".join(json.dumps(row | {"number": number}) for number in range(1, 7)))
     assert found(repo, "nothing would ever close", issues=file) == levels
+
+
+@pytest.mark.parametrize(
+    "setting, switch, key",
+    [
+        ("fallback-owner: ada", "assignment: false", "fallback-owner"),
+        ("assign-suggested: true", "assignment: []", "assign-suggested"),
+        ("close-maintainers-duplicates: true", "duplicates: suggest", "close-maintainers-duplicates"),
+        ("comments: {fixed: 'See {original}'}", "duplicates: off", "comments.fixed"),
+    ],
+)
+def test_a_setting_that_another_switches_off(repo, setting, switch, key):
+    repo.configure(setting)
+    assert found(repo, "has no effect") == []
+    repo.configure(f"{setting}\n{switch}")
+    assert found(repo, f"`{key}` has no effect") == ["warning"]
+
+
+def test_a_placeholder_that_nothing_fills(repo):
+    repo.configure(
+        "comments: {closed: '{author}, see {original}'}\nreplies: {ask: {when: a, say: 'See {original}'}}"
+    )
+    assert found(repo, "as it stands") == ["warning"] * 2
+    assert found(repo, "`comments.closed` is posted with `{author}` as") == ["warning"]
+
+
+def test_slack_ids_that_no_issue_leads_to(repo):
+    names = ("Ada", "oncall", "acme/Cloud", "acme/clowd", "'*'")
+    repo.configure("slack-ids:\n" + "".join(f"  {name}: U012AB3CD\n" for name in names))
+    assert found(repo, "never mentioned: `oncall`.") == found(repo, "`teams`: `acme/clowd`.") == ["warning"]
+
+
+def test_a_webhook_for_a_team_that_is_named_nowhere(repo):
+    repo.configure("teams: {acme/web: {label: web}}")
+    webhooks = "\n".join(f"acme/{team}: {repo.slack.webhook}" for team in ("Cloud", "web", "clowd"))
+    log = repo.sweep(command="check", slack_team_webhooks=webhooks).summary
+    (line,) = [line for line in log.splitlines() if "in neither CODEOWNERS nor" in line]
+    assert "clowd" in line and "Cloud" not in line and "acme/web" not in line

@@ -59,9 +59,11 @@ class Resolvers:
 
     def repository(self, _, owner=None, name=None):
         world = self.world
-        if name == ".github" and world.inherited_files:
-            return {"object": lambda _, expression: self._object(_, expression, world.inherited_files)}
-        if owner and f"{owner}/{name}".casefold() != world.name.casefold():
+        wanted = f"{owner}/{name}".casefold()
+        files = world.other_repositories.get(wanted) or (name == ".github" and world.inherited_files)
+        if files and wanted not in world.private_repositories - self.token.private_repositories:
+            return {"object": lambda _, expression: self._object(_, expression, files)}
+        if owner and wanted != world.name.casefold():
             raise error("NOT_FOUND", f"Could not resolve to a Repository with the name '{owner}/{name}'.")
         return {
             "id": world.id,

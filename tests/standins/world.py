@@ -29,6 +29,7 @@ class FakeClock(Clock):
 class Token:
     login: str = BOT
     permissions: dict = field(default_factory=PERMISSIONS.copy)
+    private_repositories: set = field(default_factory=set)  # the other ones that it may see
 
 
 @dataclass
@@ -77,6 +78,8 @@ class World:
         self.priorities = []  # the options of the organisation's Priority field
         self.teams = {}
         self.inherited_files = {}  # in the organisation's .github repository
+        self.other_repositories = {}  # case-folded OWNER/NAME -> its files
+        self.private_repositories = set()  # among those
         self.commits = []  # time, login and paths, oldest first
         self.released_at = None
         self.archived = set()  # label names

@@ -32,7 +32,10 @@ Model = Annotated[str | None, _option("ID", "The model for the first call.")]
 DuplicateModel = Annotated[str | None, _option("ID", "The model for the second opinion on duplicates.")]
 Effort = Annotated[str | None, _option("LEVEL", "low (default), medium, high, or the model's `default`.")]
 BaseUrl = Annotated[str | None, _option("URL", "A gateway in front of the provider.")]
-Config = Annotated[Path | None, _option("FILE", "Use this in place of .github/triage.yml.")]
+Config = Annotated[
+    Path | None,
+    _option("FILE", "Use this in place of .github/triage.yml. OWNER/REPO:PATH names a shared config."),
+]
 Checkout = Annotated[
     Path | None, _option("DIR", "A checkout, to search file contents.", exists=True, file_okay=False)
 ]

@@ -22,6 +22,7 @@ from triage.model.errors import FixInput, TriageError
 from triage.model.repository import Repository
 from triage.model.settings import Secrets, Settings
 from triage.model.user_files import require_writable, write_whole
+from triage.project.config import names_a_shared_file
 from triage.run.command import run
 from triage.run.context import Console, Context
 from triage.run.local_files import LocalFiles
@@ -79,11 +80,20 @@ def _context(command: str, options: dict[str, Any], hide: Callable[[str], str]) 
         checkout=options.get("checkout"),
         tree=options.get("tree"),
         codeowners=options.get("codeowners"),
-        config=options.get("config"),
+        config=None if settings.config else options.get("config"),
         model=options.get("model_dir"),
+        clone=options.get("checkout") or _current_clone(),
     )
-    console = Console(hide=hide, say=say, confirm_cost=confirm_cost, progress=ProgressBars())
+    console = Console(
+        hide=hide, say=say, say_in_terminal=say, confirm_cost=confirm_cost, progress=ProgressBars()
+    )
     return build_context(settings, deadline, files, console)
+
+
+def _current_clone() -> Path | None:
+    """Returns the top of the git clone that holds the current folder."""
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), None)
 
 
 def _settings(command: str, options: dict[str, Any]) -> Settings:
@@ -94,9 +104,9 @@ def _settings(command: str, options: dict[str, Any]) -> Settings:
         )
     if has_repo and has_file and command != "backlog":  # a plan from a file may name its repository
         raise FixInput("Name the source: --repo OWNER/NAME or --issues FILE, but not both.")
-    given = {
-        name: value for name, value in options.items() if name in Settings.model_fields and name != "config"
-    }
+    given = {name: value for name, value in options.items() if name in Settings.model_fields}
+    if not names_a_shared_file(str(given["config"])):
+        del given["config"]  # a file on disk, where the setting means one on GitHub
     given |= {"issue": " ".join(options.get("numbers") or ()), "dry_run": not options.get("apply")}
     if "cache_dir" in given and not given["cache_dir"]:
         given["cache_dir"] = user_cache_folder()

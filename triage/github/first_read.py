@@ -25,6 +25,7 @@ class FirstRead:
     repository: Repository
     issues: Mapping[int, Json | None]  # by number, unparsed; None for one that is gone
     first_page: IssuePage | None
+    config_path: str  # it ends in .yaml if the repository spells it so
 
 
 def read_repository(
@@ -39,7 +40,7 @@ def read_repository(
     reply = transport.query(
         "Open",
         config=f"HEAD:{config_path}",
-        configAlias=f"HEAD:{config_path.replace('.yml', '.yaml')}",
+        configAlias=f"HEAD:{_as_yaml(config_path)}",
         workflow=f"HEAD:{workflow_path or ''}",
         inWorkflow=bool(workflow_path),
         single=issue is not None,
@@ -47,11 +48,38 @@ def read_repository(
         first=FIRST_PAGE,
         since=changed_since and changed_since.isoformat(),
     )
+    found = reply["repository"]
+    if found["configAlias"] and not found["config"]:
+        config_path = _as_yaml(config_path)
     repository = _parse_repository(transport, reply, config_path, warn)
     if issue is None:
-        return FirstRead(repository, issues={}, first_page=None)
-    found = reply["repository"]
-    return FirstRead(repository, issues={issue: found["issue"]}, first_page=parse.page(found))
+        return FirstRead(repository, issues={}, first_page=None, config_path=config_path)
+    return FirstRead(
+        repository, issues={issue: found["issue"]}, first_page=parse.page(found), config_path=config_path
+    )
+
+
+def read_shared_config(transport: Transport, file: config.SharedFile) -> str:
+    """Returns the text of the config that another extends. It takes a request of its own."""
+    owner, name = file.repo.split("/")
+    found = transport.query("SharedConfig", owner=owner, name=name, config=f"HEAD:{file.path}")["inherited"]
+    if not found:
+        raise FixInput(
+            f"Cannot read the shared config {file}: the repository does not exist, or the token cannot see "
+            "it. A workflow's own token reads only its own repository and public ones. Correct the name, "
+            "keep the file in a public repository, or pass a `github-token` with `contents: read` on both."
+        )
+    text = _read_file(transport, file.repo, found["config"], name=str(file), limit=config.MAX_BYTES)
+    if text is None:
+        raise FixInput(
+            f"Cannot read the shared config {file}: it is not on the default branch, or the token lacks "
+            "`contents: read` there. To name another file, write OWNER/REPO:PATH."
+        )
+    return text
+
+
+def _as_yaml(path: str) -> str:
+    return path.replace(".yml", ".yaml")
 
 
 def _parse_repository(

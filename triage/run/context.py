@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
-from triage.github.first_read import read_repository
+from triage.github.first_read import read_repository, read_shared_config
 from triage.github.labels import LabelStore
 from triage.github.reader import GitHub
 from triage.github.transport import Transport
@@ -36,6 +37,7 @@ class Console:
 
     hide: Callable[[str], str] = str  # takes secrets out of text
     say: Callable[[str], None] = lambda text: None
+    say_in_terminal: Callable[[str], None] = lambda text: None  # what a workflow's log does without
     confirm_cost: Callable[[str], None] = lambda text: None  # raises if they will not pay
     progress: ShowProgress = no_progress
 
@@ -51,6 +53,8 @@ class Context:
     embedder: Embedder
     cleanup: ExitStack = field(default_factory=ExitStack)  # saves the caches and stops the workers
     _warnings: list[str] = field(default_factory=list)
+    _config_path: str = config.DEFAULT_PATH  # in the repository
+    _config: config.Config | None = None
 
     @property
     def local(self) -> bool:
@@ -82,15 +86,28 @@ class Context:
             return OutOfTime("The run reached its `time-limit`.")
         return None
 
+    @cached_property
+    def _transport(self) -> Transport:
+        return self.connect_to_github()
+
+    @property
+    def _default_extends(self) -> str | None:
+        """The shared config that the `config` setting names, if it names one."""
+        setting = self.settings.config
+        return setting if setting and config.names_a_shared_file(setting) else None
+
     def github(self, issue: int | None = None, changed_since: datetime | None = None) -> GitHub:
         """Reads the repository. With `issue`, the same request brings that issue and the latest changes."""
-        transport = self.connect_to_github()
-        path = (self.settings.config or config.DEFAULT_PATH).removeprefix("./")
+        transport, path = self._transport, config.DEFAULT_PATH
+        if self.settings.config and not self._default_extends:
+            path = self.settings.config.removeprefix("./")
         first_read = read_repository(transport, self.warn, path, self.settings.workflow, issue, changed_since)
         if path != config.DEFAULT_PATH and first_read.repository.config is None:
             raise FixInput(
-                f"The config {path} is not on the default branch. Add it, or correct the `config` input."
+                f"The config {path} is not on the default branch. Add it, or correct the `config` input. "
+                "For a file in another repository, write OWNER/REPO:PATH."
             )
+        self._config_path = first_read.config_path
         first_read = replace(first_read, repository=self.files.over(first_read.repository))
         return GitHub(transport, first_read, self.deadline.clock, self.warn)
 
@@ -105,11 +122,34 @@ class Context:
 
     def project(self, repository: Repository, github: GitHub | None = None) -> Project:
         """Reads the repository's config. With `github`, their use settles a choice between two labels."""
-        name = str(self.files.config or self.settings.config or config.DEFAULT_PATH)
-        project = Project(repository, config.parse_config(repository.config, name))
+        self._config = self._config or self._read_config(repository)
+        project = Project(repository, self._config)
         if github and project.labels.contested:
             return project.with_labels(uses=github.label_uses(project.labels.contested[:MAX_CONTESTED]))
         return project
+
+    def _read_config(self, repository: Repository) -> config.Config:
+        """Returns the config, with the shared one that it extends, and says which files those are."""
+        say, local_file = self.console.say_in_terminal, self.files.config_in_use
+        if local_file:
+            say(f"Config: {local_file}.")
+        elif repository.config is not None:
+            say(f"Config: {self._config_path} on the default branch of {repository.name}.")
+        elif not self._default_extends:
+            say("Config: none, so the defaults apply.")
+        if other := self.files.different_config(repository.config):
+            say(f"This clone has a different config, which is not read. To use it, add --config {other}")
+
+        def read_shared(file: config.SharedFile) -> str:
+            say(f"Shared config: {file}.")
+            return read_shared_config(self._transport, file)
+
+        return config.parse_config(
+            repository.config,
+            name=str(local_file or self._config_path),
+            read_shared=read_shared if self.settings.repo else None,
+            default_extends=self._default_extends,
+        )
 
     def index_cache(self, *, save: bool) -> IndexCache:
         cache = IndexCache(self.settings.cache_dir, f"{self.settings.github_api_url}/{self.settings.repo}")

@@ -1,6 +1,7 @@
 """What is read from disk in place of, or beside, the repository."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from triage.model.user_files import MB, listed_path, read_text
 from triage.project import codeowners, config
 
 MAX_TREE_BYTES = 64 * MB
+CONFIG_PLACES = (config.DEFAULT_PATH, ".github/triage.yaml")
 
 
 @dataclass(frozen=True)
@@ -21,23 +23,33 @@ class LocalFiles:
     codeowners: Path | None = None
     config: Path | None = None
     model: Path | None = None
+    clone: Path | None = None  # where the user stands; its config is only compared with the one in use
 
     def over(self, repository: Repository) -> Repository:
         """Returns the repository with the local config and CODEOWNERS in place of its own."""
-        return replace(
-            repository,
-            config=self._text(self.config, [config.DEFAULT_PATH], config.MAX_BYTES, repository.config),
-            codeowners=self._text(
-                self.codeowners, codeowners.LOCATIONS, codeowners.MAX_BYTES, repository.codeowners
-            ),
-        )
+        if self.config_in_use:
+            repository = replace(repository, config=read_text(self.config_in_use, config.MAX_BYTES))
+        if owners := self._in_use(self.codeowners, codeowners.LOCATIONS):
+            repository = replace(repository, codeowners=read_text(owners, codeowners.MAX_BYTES))
+        return repository
 
-    def _text(self, given: Path | None, places: Sequence[str], limit: int, remote: str | None) -> str | None:
-        """Returns a file's text. A named file wins; beside a tracker file, the checkout's comes next."""
+    @property
+    def config_in_use(self) -> Path | None:
+        return self._in_use(self.config, CONFIG_PLACES)
+
+    def _in_use(self, given: Path | None, places: Sequence[str]) -> Path | None:
+        """Returns the file to read. A named file wins; beside a tracker file, the checkout's comes next."""
         if not given and self.issues and self.checkout:
-            paths = (self.checkout.resolve() / place for place in places)  # none may be a link
-            given = next((path for path in paths if path.is_file() and path.resolve() == path), None)
-        return read_text(given, limit) if given else remote
+            return _first_file(self.checkout, places)
+        return given
+
+    def different_config(self, text: str | None) -> Path | None:
+        """Returns the clone's config, if it differs from the text in use and the user has named no other."""
+        path = _first_file(self.clone, CONFIG_PLACES) if self.clone and not self.config else None
+        with suppress(FixInput):  # one that cannot be read differs too
+            if path and _lines(read_text(path, config.MAX_BYTES)) == _lines(text or ""):
+                return None
+        return path
 
     @cached_property
     def paths(self) -> list[str]:
@@ -47,3 +59,13 @@ class LocalFiles:
         if self.tree and not paths:
             raise FixInput(f"{self.tree} lists no paths. Fill it with `git ls-files`.")
         return list(paths)
+
+
+def _first_file(folder: Path, places: Sequence[str]) -> Path | None:
+    """Returns the first of the places that holds a file, and not a link to one."""
+    paths = (folder.resolve() / place for place in places)
+    return next((path for path in paths if path.is_file() and path.resolve() == path), None)
+
+
+def _lines(text: str) -> list[str]:
+    return text.removeprefix("\ufeff").strip().splitlines()

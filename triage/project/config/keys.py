@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic_core import PydanticUndefined
 
 from triage.model.issues import PRIORITIES, TYPES, IssueType, Priority
 from triage.project.config.values import (
@@ -15,21 +16,24 @@ from triage.project.config.values import (
     Condition,
     DuplicateMode,
     ExtraLabels,
-    Handle,
     HandleOrAnyone,
     Handles,
     LabelName,
     LabelNames,
     ListWording,
+    Logins,
     NativePriorities,
     NativeTypes,
     Prioritising,
     ReplyName,
     RoleLabels,
     Share,
+    SharedAddress,
     SlackId,
+    TeamName,
     Text,
     Wording,
+    empty_key,
     unknown_key,
 )
 from triage.project.safe_yaml import plain_key
@@ -51,14 +55,19 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
-        """Returns the values under their keys' plain spelling. An unknown key is an error."""
+        """Returns the values under their keys' plain spelling.
+
+        An unknown key is an error. So is a null where the default is not empty, since the default would stay.
+        """
         if not isinstance(given, dict):
             return given
         known = {plain_key(name): field for name, field in cls.model_fields.items()}
         values = {plain_key(str(key)): value for key, value in given.items()}
-        for key in values:
+        for key, value in values.items():
             if key not in known:
                 raise unknown_key(key, list(known))
+            if value is None and known[key].default and known[key].default is not PydanticUndefined:
+                raise empty_key(key)
         # A section whose lines are all commented out reads as null.
         return {
             key: value for key, value in values.items() if value is not None or known[key].default is None
@@ -66,8 +75,8 @@ class Section(BaseModel):
 
 
 class Labels(Section):
-    """Label names. Unset, the repository's own spelling is used. A type or priority may be null: no label.
-    Of a list, the first is written and all are recognised."""
+    """Label names. Unset, the repository's own spelling is used. Of a list, the first is written and all are
+    recognised. A type, a priority or low-confidence may be null: no label."""
 
     bug: RoleLabels | None = None
     feature: RoleLabels | None = None
@@ -126,14 +135,14 @@ class Thresholds(Section):
 class Team(Section):
     """Who stands for a CODEOWNERS team."""
 
-    members: Handles = Field(default=[], description="One of them is assigned.")
+    members: Logins = Field(default=[], description="One of them is assigned.")
     label: LabelName | None = Field(default=None, description="Added to the team's issues.")
 
 
 class Ignore(Section):
     """Issues to leave alone."""
 
-    authors: Handles = Field(default=[], description="Logins, such as renovate[bot].")
+    authors: Logins = Field(default=[], description="Logins, such as renovate[bot].")
     labels: LabelNames = Field(default=[], description="Issues that carry one of these.")
 
 
@@ -195,6 +204,9 @@ _TeamOrMembers = Annotated[Team, BeforeValidator(_list_as_members, json_schema_i
 class Config(Section):
     """Settings for issue-triage-action. Every key is optional."""
 
+    extends: SharedAddress | None = Field(
+        default=None, description="A shared config, as OWNER/REPO or OWNER/REPO:PATH. This file's keys win."
+    )
     type: bool = Field(default=True, description="Give each issue a type.")
     priority: Prioritising = Field(
         default=True, description="Give each issue a priority. A list limits it to those types."
@@ -230,14 +242,14 @@ class Config(Section):
         default="", description="What the model should know about the project."
     )
     thresholds: Thresholds = Field(default_factory=Thresholds)
-    teams: dict[Handle, _TeamOrMembers] = Field(
+    teams: dict[TeamName, _TeamOrMembers] = Field(
         default={}, description="CODEOWNERS teams: a list of members, or `members` and `label`."
     )
     fallback_owner: Handles = Field(
         default=[], description="Used when CODEOWNERS gives nobody who can be assigned."
     )
-    away: Handles = Field(default=[], description="People who are not assigned for now.")
-    robots: Handles = Field(default=[], description="Logins that are automation, not people.")
+    away: Logins = Field(default=[], description="People who are not assigned for now.")
+    robots: Logins = Field(default=[], description="Logins that are automation, not people.")
     ignore: Ignore = Field(default_factory=Ignore)
     comments: Comments = Field(default_factory=Comments)
     replies: dict[ReplyName, Reply] = Field(

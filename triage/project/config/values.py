@@ -19,6 +19,7 @@ from pydantic_core import PydanticCustomError
 
 from triage.model.issues import PRIORITIES, TYPES, IssueType, Priority
 from triage.model.user_files import lowered
+from triage.project.config.shared import SharedFile
 
 MAX_EXTRA_LABELS = 100
 _ASSIGNABLE = [name for name in (*TYPES, *PRIORITIES) if name != "spam"]
@@ -32,11 +33,41 @@ def unknown_key(key: str, known: Sequence[str]) -> PydanticCustomError:
     return PydanticCustomError("unknown_key", "unknown key. {advice}", {"key": key, "advice": advice})
 
 
+def empty_key(key: str) -> PydanticCustomError:
+    """Returns the error for a null that looks as if it switched something off, and would not."""
+    message = "this cannot be empty or null. Give it a value, or remove it to get the default"
+    return PydanticCustomError("empty_key", message, {"key": key})
+
+
 def _handle(name: str) -> str:
     name = name.strip().removeprefix("@")
     if not re.fullmatch(r"[\w.-]{1,100}(/[\w.-]{1,100}|\[bot\])?", name, re.ASCII):
         raise ValueError("expected a GitHub login such as octocat, or a team such as my-org/my-team")
     return name
+
+
+def _login(handle: str) -> str:
+    if "/" in handle:
+        raise ValueError("a team does not work here. List its members' logins")
+    return handle
+
+
+def _team_name(handle: str) -> str:
+    if "/" not in handle:
+        raise ValueError("name the team as CODEOWNERS does, such as my-org/my-team")
+    return handle
+
+
+def _whom_to_mention(name: str) -> str:
+    if lowered(name) in PRIORITIES:
+        raise ValueError('an id belongs to a GitHub login or a team, not a priority. "*" is for all others')
+    return "*" if name.strip() == "*" else _handle(name)
+
+
+def _not_a_switch(value: Any) -> Any:
+    if isinstance(value, bool):  # it would be read as 0 or 1, so that `suggest: off` suggests everything
+        raise ValueError("expected a number from 0 to 1")
+    return value
 
 
 def _split_at_commas(value: Any) -> Any:
@@ -68,7 +99,9 @@ def _descriptions_by_name(value: Any) -> Any:
     if isinstance(value, list):  # plain names, or `- name: description`
         entries = [item if isinstance(item, dict) else {str(item): ""} for item in value]
         value = {name: text for entry in entries for name, text in entry.items()}
-    return {name: text or "" for name, text in value.items()} if isinstance(value, dict) else value
+    if not isinstance(value, dict):
+        return value
+    return {name: "" if text is None else text for name, text in value.items()}
 
 
 def _switch_or_map(usual: Mapping[str, str], known: Sequence[str], schema: Any) -> BeforeValidator:
@@ -125,9 +158,13 @@ def _slack_id(text: str) -> str:
 LabelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
 Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Handle = Annotated[str, AfterValidator(_handle)]
-HandleOrAnyone = Annotated[str, AfterValidator(lambda name: "*" if name.strip() == "*" else _handle(name))]
+HandleOrAnyone = Annotated[str, AfterValidator(_whom_to_mention)]
 Handles = Annotated[list[Handle], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)]
-Share = Annotated[float, Field(ge=0, le=1)]
+Login = Annotated[Handle, AfterValidator(_login)]
+Logins = Annotated[list[Login], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)]
+TeamName = Annotated[Handle, AfterValidator(_team_name)]
+SharedAddress = Annotated[str, AfterValidator(lambda address: str(SharedFile.parse(address)))]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_a_switch)]
 LabelNames = Annotated[
     list[LabelName], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)
 ]

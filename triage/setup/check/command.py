@@ -12,6 +12,7 @@ from triage.run.gather import project_files
 from triage.run.outcome import Outcome
 from triage.run.result import Result
 from triage.setup.check.access import check_models, check_permissions
+from triage.setup.check.idle_settings import check_placeholders, check_slack_names, check_switched_off
 from triage.setup.check.labels import check_labels, check_native_fields
 from triage.setup.check.owners import check_codeowners, check_owners, check_teams
 from triage.setup.check.report import Finding, check_report
@@ -31,12 +32,13 @@ def check(context: Context) -> Result:
         repository = github.repository
     try:
         project = context.project(repository, github)
-        state = "There is no config, so the defaults apply." if repository.config is None else "It is valid."
-        findings = [Finding("ok", "config", state)]
+        findings = [Finding("ok", "config", _describe_config(project))]
     except FixInput as error:
         project = Project(repository, Config())
         findings = [Finding("problem", "config", f"{error} The other checks use the defaults.")]
     config = project.config
+    findings += check_switched_off(config)
+    findings += check_placeholders(config)
     if github:
         project = with_archived_labels(github.transport, project)
     findings += check_labels(project)
@@ -50,9 +52,18 @@ def check(context: Context) -> Result:
     if config.duplicates == "close" and not config.close_maintainers_duplicates:
         authors = authors_on_github(github) if github else authors_in_file(file)
         findings += check_reporters(project, authors, tracker)
+    findings += check_slack_names(project, context.settings.slack_team_webhooks, github)
     if github:
         findings += check_permissions(github)
     findings += check_models(context)
     findings += [Finding("warning", "repository", warning) for warning in context.outcome().warnings]
     outcome = Outcome(errors=tuple(finding.message for finding in findings if finding.level == "problem"))
     return Result(outcome, lambda: check_report(repository.name, findings), map(asdict, findings))
+
+
+def _describe_config(project: Project) -> str:
+    if project.config.extends:
+        return f"It is valid, with the keys of `{project.config.extends}`."
+    return (
+        "There is no config, so the defaults apply." if project.repository.config is None else "It is valid."
+    )

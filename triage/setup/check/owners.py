@@ -66,6 +66,8 @@ def check_teams(project: Project) -> Iterator[Finding]:
             continue
         slug = name.casefold().rpartition("/")[2]
         alike = get_close_matches(slug, unlisted_by_slug, n=1, cutoff=0.75)
+        if config.extends and not alike:
+            continue  # a shared config lists the teams of other repositories too
         advice = (
             f"Did you mean `{unlisted_by_slug[alike[0]]}`?" if alike else "Correct the name, or remove it."
         )
@@ -106,7 +108,9 @@ def check_owners(project: Project, tracker: Tracker, github: GitHub | None) -> I
         )
 
     logins = [handle for handle in handles if "/" not in handle]
-    logins += [login for team in config.teams.values() for login in team.members]
+    for name in teams if config.extends else config.teams:
+        if team := config.team(name):
+            logins += team.members
     logins += [login for team_members in members.values() for login in team_members]
     if github and logins:
         yield _check_assignable(list(dict.fromkeys(logins)), github)
