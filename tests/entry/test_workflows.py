@@ -1,5 +1,6 @@
 """The project's workflows, the examples, and the release."""
 
+import itertools
 import json
 import operator
 import re
@@ -13,8 +14,14 @@ import yaml
 
 from tests.standins.claude import KEY
 from tests.standins.runner import ROOT, action_metadata, button, commented, opened, schedule
+from triage.setup.init.workflow_text import BUTTON_ONLY, WorkflowNeeds, workflow_text
 
 WORKFLOWS = sorted([*ROOT.glob(".github/workflows/*.yml"), *ROOT.glob("examples/workflows/*.yml")])
+FROM_INIT = [
+    workflow_text(WorkflowNeeds(is_busy=busy, has_many_issues=many, has_one_owner=one))
+    for busy, many, one in itertools.product([False, True], repeat=3)
+]
+LONE, BUSY = FROM_INIT[0b001], FROM_INIT[0b110]
 
 
 def triage_job(path):
@@ -27,12 +34,62 @@ def our_steps(path):
     return [step for step in steps if step.get("uses") in ("./", "org/issue-triage-action@v1")]
 
 
+def gone_live(text):
+    return "".join(line for line in text.splitlines(keepends=True) if BUTTON_ONLY not in line)
+
+
+def deliver(repo, text, trigger):
+    """Runs the action as the workflow would for a person's event. Gives None if that starts no job."""
+    workflow, (name, payload) = yaml.safe_load(text), trigger
+    triggers, job = workflow[True], workflow["jobs"]["triage"]  # YAML reads `on` as true
+    if "action" in payload and payload["action"] not in triggers[name]["types"]:
+        return None
+    known = {"event_name": name, "event.issue": "issue" in payload, "event.action": payload.get("action")}
+    condition = re.sub(r"github\.([\w.]+)", lambda at: repr(known.get(at[1], "")), job["if"])
+    if not eval(re.sub("!(?!=)", " not ", condition).replace("&&", "and").replace("||", "or").strip()):
+        return None
+    (step,) = [step for step in job["steps"] if step["uses"].startswith("org/")]
+    secrets = {"anthropic-api-key": KEY, "slack-webhook-url": repo.slack.webhook}
+    inputs = {key: secrets.get(key, value) for key, value in step["with"].items()}
+    done = repo.run(trigger, **{"slack-webhook-url": ""} | inputs)
+    assert done.status == 0, done.log
+    return done
+
+
+def untouched_button(text):
+    boxes = yaml.safe_load(text)[True]["workflow_dispatch"]["inputs"]
+    defaults = {name: str(box["default"]).lower() for name, box in boxes.items() if "default" in box}
+    return button(command=boxes["command"]["options"][0], **defaults)
+
+
+@pytest.mark.parametrize("text", [LONE, BUSY], ids=["lone", "busy"])
+def test_inits_workflow_is_a_dry_run_on_the_button_until_one_line_is_deleted(repo, monkeypatch, text):
+    monkeypatch.chdir(repo.folder)
+    _, twin = repo.twins()
+    repo.world.comment(twin, "Any news?", by=twin.author)
+    assert [deliver(repo, text, event) for event in (opened(twin), commented(twin), schedule())] == [None] * 3
+    assert "Dry run" in deliver(repo, text, untouched_button(text)).summary
+    assert repo.github.writes == [] and repo.slack.messages == []
+
+    deliver(repo, gone_live(text), opened(twin))
+    assert not twin.is_open
+    repo.world.comment(twin, "/reopen", by=twin.author)
+    deliver(repo, gone_live(text), commented(twin))
+    assert twin.is_open
+    hang = repo.hang()
+    deliver(repo, gone_live(text), schedule())
+    assert "bug" in hang.labels
+
+
 @pytest.mark.parametrize("tool", [["actionlint"], ["zizmor", "--offline", "--config", ".github/zizmor.yml"]])
-def test_workflows_pass_the_linters(tool):
+def test_workflows_pass_the_linters(tool, tmp_path):
     program = shutil.which(tool[0]) or shutil.which(tool[0], path=Path(sys.executable).parent)
     if not program:
         pytest.skip(f"{tool[0]} is not installed")
-    done = subprocess.run([program, *tool[1:], *WORKFLOWS], cwd=ROOT, capture_output=True, text=True)
+    for place, text in enumerate([*FROM_INIT, *map(gone_live, FROM_INIT)]):
+        (tmp_path / f"init-{place}.yml").write_text(text)
+    paths = [*WORKFLOWS, *tmp_path.glob("init-*.yml")]
+    done = subprocess.run([program, *tool[1:], *paths], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

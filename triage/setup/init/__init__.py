@@ -1,1 +1,1 @@
-"""`init`: proposes a workflow and a config."""
+"""`init`: chooses a workflow and a config that suit a repository."""

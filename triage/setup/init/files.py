@@ -11,7 +11,6 @@ from triage.project.config import DEFAULT_PATH
 from triage.setup.init import workflows
 
 WORKFLOW_NAMES = ("triage", "issue-triage", "issue-triage-action")
-WORKFLOW_TEMPLATE = Path(__file__).with_name("workflow.yml")  # the same as examples/workflows/full.yml
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def config_file(clone: Path, text: str, *, given: Path | None, is_on_github: boo
     return ProposedFile(str(path), text)
 
 
-def workflow_file(clone: Path, on_github: Mapping[str, str]) -> ProposedFile:
+def workflow_file(clone: Path, text: str, *, on_github: Mapping[str, str]) -> ProposedFile:
     """Returns the workflow to propose. `on_github` has the text of the default branch's workflows, by name.
 
     Many projects have a triage.yml that does something else, so it takes the first name that is free.
@@ -47,7 +46,7 @@ def workflow_file(clone: Path, on_github: Mapping[str, str]) -> ProposedFile:
     existing = running[0] if running else taken.get(stem)
     return ProposedFile(
         path=str(folder / f"{stem}.yml"),
-        text=WORKFLOW_TEMPLATE.read_text(encoding="utf-8"),
+        text=text,
         left_for=f"the workflow {existing}" if existing else None,
     )
 

@@ -1,30 +1,27 @@
 """Finds which labels, issue types and priorities a project really uses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 
 from triage.model.timeline import FullIssue
 from triage.project.config.values import MAX_EXTRA_LABELS
-from triage.project.labels import OWN_ROLES, ROLES
+from triage.project.labels import ROLES
 from triage.project.labels.choice import in_real_use
 from triage.project.labels.extra import matcher
 from triage.project.labels.names import NUMBERED, split
 from triage.project.project import Project
 from triage.rules.authorship import Actor, Authorship
-from triage.setup.init.label_purposes import asks_for, topics_among
-from triage.setup.init.proposal import ProposedExtraLabel, ProposedRole
+from triage.setup.init.topics import topics_among
 
 MIN_USES = 3  # for something to be proposed
+MIN_AREAS = 2  # a label with no other beside it, such as `rollup`, is rarely an area
 LONGEST_NAME = 50  # that the config takes
 AUTOMATIC_WITHIN = timedelta(minutes=2)  # a robot that labels a new issue this soon was not asked to
 
 
-def roles(project: Project, issues: Sequence[FullIssue], native_roles: Collection[str]) -> list[ProposedRole]:
-    """Returns the label for each role.
-
-    A role in `native_roles` has an issue type or a Priority option, and gets a label only if both are in use.
-    """
+def used_beside_native(project: Project, issues: Sequence[FullIssue], roles: Sequence[str]) -> dict[str, str]:
+    """Returns the label of each role for which issues get a label as well as an issue type or a Priority."""
     labels = project.labels
     label_uses = Counter(labels.role(name) for each in issues for name in each.labels)
     native_uses = Counter[str | None]()
@@ -33,17 +30,12 @@ def roles(project: Project, issues: Sequence[FullIssue], native_roles: Collectio
             native_uses[labels.native_as_type(each.native_type)] += 1
         if each.native_priority:
             native_uses[labels.native_as_priority(each.native_priority)] += 1
-    found = []
-    for role in ROLES:
+    found = {}
+    for role in roles:
         name = labels.name(role)
-        label_is_used = label_uses[role] > 0 and in_real_use(label_uses[role], native_uses[role])
-        if role in native_roles and not label_is_used:
-            continue
-        is_own_default = role in OWN_ROLES and name == role
-        if role in labels.ambiguous:
-            found.append(ProposedRole(role, label=None, candidates=labels.ambiguous[role]))
-        elif name and len(name) <= LONGEST_NAME and not is_own_default:
-            found.append(ProposedRole(role, label=name, exists=labels.exists(name)))
+        is_used = label_uses[role] > 0 and in_real_use(label_uses[role], native_uses[role])
+        if is_used and name and len(name) <= LONGEST_NAME:
+            found[role] = name
     return found
 
 
@@ -79,7 +71,7 @@ def _most_used_by_role(
     return found
 
 
-def extra_labels(project: Project, issues: Sequence[FullIssue]) -> list[ProposedExtraLabel]:
+def extra_labels(project: Project, issues: Sequence[FullIssue]) -> list[str]:
     """Returns the topic labels that people add, the most used first.
 
     A family of which several members are in use is given as a pattern, if all that it matches are topics and
@@ -96,19 +88,21 @@ def extra_labels(project: Project, issues: Sequence[FullIssue]) -> list[Proposed
     used = [name for name, _ in uses.most_common() if name in topics]
     often_used = [name for name in used if uses[name] >= MIN_USES][:MAX_EXTRA_LABELS]
 
-    found = []
+    found = Counter[str]()
     in_a_pattern: set[str] = set()
     for pattern, members in _by_family_pattern(used).items():
         total = sum(uses[name] for name in members)
         matches = set(filter(matcher(pattern), available))
         has_room = len({*in_a_pattern, *matches, *often_used}) <= MAX_EXTRA_LABELS
         if len(members) > 1 and total >= MIN_USES and matches <= topics and has_room:
-            found.append(ProposedExtraLabel(pattern, total))
+            found[pattern] = total
             in_a_pattern |= matches
+    if len({*in_a_pattern, *often_used}) < MIN_AREAS:
+        return []
     for name in often_used:
         if name not in in_a_pattern:
-            found.append(ProposedExtraLabel(name, uses[name], available[name].description))
-    return sorted(found, key=lambda label: -label.uses)
+            found[name] = uses[name]
+    return [name for name, _ in found.most_common()]
 
 
 def _by_family_pattern(names: Iterable[str]) -> dict[str, list[str]]:
@@ -133,19 +127,3 @@ def _uses_by_people(project: Project, issues: Sequence[FullIssue]) -> Counter[st
             if name in each.labels and (on_request or actor in (Actor.MAINTAINER, Actor.REPORTER)):
                 uses[name] += 1
     return uses
-
-
-def replies(project: Project, issues: Sequence[FullIssue]) -> dict[str, str | None]:
-    """Returns the kinds of reply that the labels suggest, each with the most used label that goes with it."""
-    labels = project.labels
-    uses = Counter(name for each in issues for name in each.labels)
-    found: dict[str, str | None] = {}
-    for label in sorted(project.repository.labels, key=lambda label: -uses[label.name]):
-        if label.archived or labels.role(label.name) or len(label.name) > LONGEST_NAME:
-            continue
-        if request := asks_for(label.name):
-            found.setdefault(request, label.name)
-    questions = sum(uses[name] for role in ("question", "support") for name in labels.names(role))
-    if questions >= MIN_USES:
-        found["forum"] = None
-    return found

@@ -1,8 +1,7 @@
-"""Tells from its English words what a label without a role is for: a topic, or a request to the reporter."""
+"""Tells from its English words whether a label without a role names a topic."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
 
 from triage.model.repository import Label
 from triage.project.labels import words
@@ -35,15 +34,3 @@ def _is_topic(label: Label) -> bool:
         return False
     is_version = all(word.isdecimal() or word in ("v", "x") for word in words_of(name.value))
     return not is_version and words.PROCESS.isdisjoint(words_of(label.name))
-
-
-def asks_for(label: str) -> Literal["reproducer", "details"] | None:
-    """Returns what a label such as `needs reproduction` asks the reporter for, if anything."""
-    label_words = set(words_of(label))
-    if not label_words & words.ASKING or label_words & {"no", "not"}:
-        return None
-    if label_words & words.REPRODUCER:
-        return "reproducer"
-    if label_words & words.DETAILS:
-        return "details"
-    return None
