@@ -133,3 +133,15 @@ def test_renaming_the_mark_triages_nothing_again(repo, config, made_by_hand):
     new = repo.hang()
     assert [record["number"] for record in repo.morning().records] == [new.number]
     assert (issue.labels[-1], new.labels[-1]) == ("robot: done", "seen" if config else "robot: done")
+
+
+def test_a_dry_run_before_going_live_shows_all_issues_of_its_period(repo):
+    older, answered = repo.hang(days=9), repo.crash(days=5)
+    for issue in (older, answered):
+        repo.world.comment(issue, "Thanks, I will look.", at=issue.created_at)
+    preview = repo.sweep(since="7d", dry_run=True)
+    assert [record["number"] for record in preview.records] == [answered.number]
+    assert len(repo.claude.calls) == 1 and "as if it had gone live" in preview.summary
+    assert repo.sweep(since="7d").records == []
+    repo.installed(days=1)
+    assert repo.sweep(since="7d", dry_run=True).records == []

@@ -27,7 +27,7 @@ from triage.run.index_loader import FileIndexLoader, GitHubIndexLoader, IndexLoa
 from triage.run.judging import gatherer_for, judge_for
 from triage.run.leftovers import advice_on_leftovers, hand_over_unreadable
 from triage.run.outcome import Outcome, record_fields
-from triage.run.report import FIRST_RUN, HELD_BACK, MARK_WAS_DELETED, run_report
+from triage.run.report import AS_IF_LIVE, FIRST_RUN, HELD_BACK, MARK_WAS_DELETED, run_report
 from triage.run.reread import Mode, Rereader
 from triage.run.result import Result
 from triage.run.select import Selection, Trigger, scope_of, select
@@ -111,6 +111,11 @@ def _run_on_github(context: Context, trigger: Trigger) -> FinishedRun:
     project = context.project(github.repository, github)
     cache.claim(github.repository.id, github.now())
     start = find_start(github, project, cache.state.start)
+    since = context.settings.since_at(github.now())
+    if context.dry_run and start.first_run and since and since < start.at:
+        # Otherwise a trial would leave out every issue that a maintainer has answered, which is most of them.
+        start = replace(start, at=since)
+        context.warn(AS_IF_LIVE.format(start=since))
     mark_was_deleted = start.recovered and not project.mark_label
     if mark_was_deleted:
         context.warn(MARK_WAS_DELETED.format(label=project.labels.mark, start=start.at))

@@ -40,6 +40,10 @@ FIRST_RUN = (
     "This is the first run here, and it leaves older issues alone. To triage them, make a plan with the "
     "`backlog` command, or run a sweep with `since: 30d`."
 )
+AS_IF_LIVE = (
+    "The action is not live here yet, so this dry run takes issues as if it had gone live on "
+    "{start:%Y-%m-%d}. A real run takes an issue from before yesterday only if no maintainer has seen it."
+)
 HELD_BACK = (
     "The daily limits hold back {issues}, for later sweeps. One outsider's words are read "
     f"{LOOKS_AN_OUTSIDER} times a day, and everybody's `max-issues-a-day` times."
