@@ -14,7 +14,7 @@ def vocabulary(*labels, config="", **repository):
 
 
 def levels(labels):
-    return [labels.name(level) for level in PRIORITIES]
+    return [labels.name(labels.on_scale(level)) for level in PRIORITIES]
 
 
 @pytest.mark.parametrize(
@@ -26,8 +26,8 @@ def levels(labels):
         ),
         ("feature", ["enhancement", "kind/feature", "C-enhancement", "feature-request", "✨ Feature"]),
         ("docs", ["documentation", "doc", "kind/documentation", "A-docs", "type: docs (cleanup)"]),
-        ("p0", ["P0", "priority/critical-urgent", "P-critical", "p0 - blocker"]),
-        ("p1", ["P1", "P-high", "priority: high", "High Priority", "priority/p1", "Priority 1"]),
+        ("p0", ["P0", "priority/critical-urgent", "P-critical", "p0 - blocker", "Priority 1"]),
+        ("p1", ["P1", "P-high", "priority: high", "High Priority", "priority/p1"]),
         (
             "bug",
             ["00 - Bug", "0.kind: bug", "[Type] Bug", "type::bug", "type_bug", "バグ", "🐞 fix", "Ошибка"],
@@ -90,7 +90,10 @@ def test_a_projects_other_types_and_priorities_count_as_set():
 def test_every_name_that_is_used_maps_back_to_its_role(names):
     labels = vocabulary(*names)
     for role in (*TYPES, *PRIORITIES):
-        assert role in labels.ambiguous or labels.role(labels.name(role)) == role
+        if name := labels.name(role):
+            assert labels.role(name) == role or {role, labels.role(name)} == {"question", "support"}
+        else:
+            assert role in labels.ambiguous or labels.on_scale(role) != role
 
 
 @pytest.mark.parametrize(
@@ -102,13 +105,18 @@ def test_every_name_that_is_used_maps_back_to_its_role(names):
         ("P0-blocker,P1-critical,P2-major,P3-minor,P4-trivial", [0, 1, 2, 3]),
         ("low,medium,high,critical", [3, 2, 1, 0]),
         ("S-Critical,S-Major,S-Minor,S-blocked", [0, 1, "S-Medium", 2]),
-        ("Priority: 1 (High)", ["Priority: 0 (Critical)", 0, "Priority: 2 (Medium)", "Priority: 3 (Low)"]),
-        ("P1,P2,P3,P4", ["P0", 0, 1, 2]),
-        ("p1-high,p2-medium", ["p0-critical", 0, 1, "p3-low"]),
-        ("priority: P1", ["priority: P0", 0, "priority: P2", "priority: P3"]),
-        ("🔥 Priority: High", ["Priority: Critical", 0, "Priority: Medium", "Priority: Low"]),
+        ("Priority: 1 (High)", [0, 0, "Priority: 2 (Medium)", "Priority: 3 (Low)"]),
+        ("P1,P2,P3,P4", [0, 1, 2, 3]),
+        ("sev1,sev2,sev3", [0, 1, 2, 2]),
+        ("sev1,sev2", [0, 1, "sev3", "sev4"]),
+        ("P0,P1,P2", [0, 1, 2, 2]),
+        ("priority: high,priority: medium,priority: low", [0, 0, 1, 2]),
+        ("p1,p2", ["p0", 0, 1, "p3"]),
+        ("p1-high,p2-medium", [0, 0, 1, "p3-low"]),
+        ("priority: P1", [0, 0, "priority: P2", "priority: P3"]),
+        ("🔥 Priority: High", [0, 0, "Priority: Medium", "Priority: Low"]),
         ("high priority,critical", [1, 0, "medium priority", "low priority"]),
-        ("P-high,P-windows,sev: major,sev: minor", ["P-critical", 0, "P-medium", "P-low"]),
+        ("P-high,P-windows,sev: major,sev: minor", [0, 0, "P-medium", "P-low"]),
         ("major,minor,patch,critical", [3, "p1", "p2", "p3"]),
         ("severity: security,priority: undecided,size: medium", ["p0", "p1", "p2", "p3"]),
         ("P1-critical,P2-high,P3-low", [0, 1, None, 2]),
@@ -121,7 +129,9 @@ def test_a_scale_is_read_as_a_whole(existing, expected):
     names = existing.split(",")
     labels = vocabulary(*names)
     assert levels(labels) == [names[name] if isinstance(name, int) else name for name in expected]
-    assert list(labels.ambiguous) == [level for level in PRIORITIES if not labels.name(level)]
+    assert list(labels.ambiguous) == [
+        level for level in PRIORITIES if not labels.name(labels.on_scale(level))
+    ]
 
 
 def test_descriptions_count_for_more_than_digits():
@@ -160,10 +170,41 @@ def test_the_projects_labels_win_over_stock_ones_and_over_our_own():
 def test_forms_name_labels_in_any_language():
     forms = (
         Form("bug_report.yml", "Ilmoita", labels=("vika", "uusi", "needs repro")),
-        Form("2.yml", "Ehdota", labels=("toive", "uusi"), native_type="Feature"),
+        Form("feature_request.yml", "Ehdota", labels=("toive", "uusi")),
     )
     labels = vocabulary("vika", "toive", "uusi", "needs repro", forms=forms)
     assert (labels.name("bug"), labels.name("feature"), labels.is_type("uusi")) == ("vika", "toive", False)
+
+
+@pytest.mark.parametrize(
+    ("form", "kind"),
+    [
+        (Form("question.yml", "質問・相談", labels=("要議論",)), None),
+        (Form("question.yml", "Kysymys", labels=("kysymys",)), "question"),
+        (Form("question.yml", "Ask", labels=("usage",)), "question"),
+        (Form("1.yml", "報告", labels=("未確認",), native_type="Bug"), None),
+        (Form("2.yml", "Uusi toive", labels=("toive",), native_type="Feature"), "feature"),
+    ],
+)
+def test_a_form_that_may_apply_only_a_state_needs_the_name_to_agree(form, kind):
+    assert vocabulary(*form.labels, forms=(form,)).as_type(form.labels[0]) == kind
+
+
+def test_labels_that_the_action_created_keep_their_roles():
+    def ours(name, role):
+        return Label(name, ROLES[role].description)
+
+    assert levels(vocabulary(*(ours(level, level) for level in PRIORITIES[1:]))) == list(PRIORITIES)
+    assert levels(vocabulary(ours("P0", "p0"), "P1", "P2", "P3", "P4")) == ["P0", "P1", "P2", "P3"]
+    assert vocabulary(ours("P-critical", "p0"), "P-high", "P-low").name("p0") == "P-critical"
+    assert vocabulary(ours("kind/question", "question"), "kind/support").name("question") == "kind/question"
+    assert vocabulary(ours("question", "question")).name("support") == "support"
+
+
+def test_a_shared_label_keeps_its_own_meaning():
+    labels = vocabulary("kind/support")
+    assert (labels.names("question"), labels.as_type("kind/support")) == (("kind/support",), "support")
+    assert vocabulary("kind/support", config="labels: {question: null}").name("question") is None
 
 
 def test_finer_types_are_told_by_their_words_or_their_form():

@@ -36,7 +36,7 @@ def test_a_forms_finer_type_stays_unless_the_verdict_contradicts_it(repo, stampe
     assert [label for label in issue.labels if label.startswith("kind/")] == types
 
 
-@pytest.mark.parametrize(("config", "native"), [("", "Bug"), ("native-types: true", None)])
+@pytest.mark.parametrize(("config", "native"), [("native-types: false", "Bug"), ("native-types: true", None)])
 def test_spam_through_a_form_with_a_native_type_gets_spam(repo, config, native):
     repo.world.types = ["Bug", "Feature"]
     repo.form("type: Bug"), repo.configure(config)

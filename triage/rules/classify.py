@@ -63,6 +63,8 @@ def choose_type(history: History, verdict: Verdict, *, second_look: bool) -> tup
     replaceable = _whose_type_may_change(history, second_look)
     if history.typed_by and not replaceable:
         return history.type, Choice(reason="The type was already set, and stays as it is.")
+    if not history.typed_by and (own := _authors_own_type(history)):
+        return None, Choice(reason=f"Its author, a maintainer, labelled it `{own}`, so no type is added.")
 
     misfits = [name for name in history.type_labels if not _label_fits(history, name, kind)]
     to_remove = tuple(name for name in misfits if history.set_by("labeled", name) is replaceable)
@@ -73,7 +75,7 @@ def choose_type(history: History, verdict: Verdict, *, second_look: bool) -> tup
     native_goes = (
         native is not None
         and not native_fits
-        and bool(history.project.config.native_types)
+        and bool(labels.native_types)
         and history.set_by("typed", native) is replaceable
     )
 
@@ -100,6 +102,14 @@ def choose_type(history: History, verdict: Verdict, *, second_look: bool) -> tup
         native=new_native,
         reason=_REPLACING[replaceable] if replaceable else "",
     )
+
+
+def _authors_own_type(history: History) -> str | None:
+    """Returns a label that a maintainer chose for their own issue, and may have meant as its type."""
+    # Anyone can use a form, while adding a label by hand takes access.
+    authors = (Actor.REPORTER, Actor.FORM) if history.is_a_maintainers_own else (Actor.REPORTER,)
+    possible = filter(history.project.labels.may_be_own_type, history.snapshot.labels)
+    return next((name for name in possible if history.set_by("labeled", name) in authors), None)
 
 
 def _whose_type_may_change(history: History, second_look: bool) -> Actor | None:
@@ -158,6 +168,7 @@ def choose_priority(
     """Returns the priority as it will stand, and the change that brings that about."""
     labels, actors, current = history.project.labels, history.prioritised_by, history.priority
     reason = _NOT_P0 if verdict.priority == "p0" and level == "p1" else ""
+    level = labels.on_scale(level)
     was_corrected = _was_corrected(history, labels.is_priority, "unprioritised")
     if was_corrected and not actors:
         return None, Choice(reason="A person removed its priority, so none is added.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from triage.model.issues import IssueType
 from triage.model.verdicts import LikelyFile
 from triage.project.codeowners import CodeOwners
 from triage.project.config import Config
@@ -177,10 +178,26 @@ def has_an_owner(history: History) -> bool:
     return not is_ours or any(event.at > moved_at for event in history.events("assigned"))
 
 
+def may_be_own_task(history: History, kind: IssueType) -> bool:
+    """Returns whether it is its author's own task if they are a maintainer: work, not a fault or a question.
+
+    A config that lists what to assign has asked for tasks to be assigned like any other issue.
+    """
+    has_other_type = bool(history.typed_by) and not history.type  # such as `kind/cleanup`, or Task
+    return (kind in ("feature", "docs") or has_other_type) and history.project.config.assignment is True
+
+
 def choose_owner(
-    history: History, owners: Owners, load: Mapping[str, int], original: History | None = None
+    history: History,
+    owners: Owners,
+    load: Mapping[str, int],
+    original: History | None = None,
+    kind: IssueType | None = None,
 ) -> OwnerChoice:
-    """Picks the assignee. `load` lists who can be assigned; `original` is what this one repeats."""
+    """Picks the assignee. `load` lists who can be assigned; `original` is what this one repeats.
+
+    Given the issue's `kind`, a maintainer's own task goes to its author or to nobody.
+    """
     config = history.project.config
     if has_an_owner(history):
         return OwnerChoice(reason="It already has an assignee.")
@@ -194,6 +211,9 @@ def choose_owner(
         role = f"the assignee of #{original.issue.number}, which this seems to repeat"
         groups.insert(0, _candidates(role, original.snapshot.assignees, config))
     spelled = {login.casefold(): login for login in load}
+    is_own_task = kind is not None and history.is_a_maintainers_own and may_be_own_task(history, kind)
+    if is_own_task:
+        spelled = {key: login for key, login in spelled.items() if login == history.issue.author}
     for group in groups:
         assignable = [spelled[login.casefold()] for login in group.logins if login.casefold() in spelled]
         if assignable:
@@ -210,6 +230,8 @@ def choose_owner(
             )
     if owners.team_labels:
         return OwnerChoice(labels=labels, reason="Routed to the owning team by its label.")
+    if is_own_task:
+        return OwnerChoice(reason="It is a maintainer's own task, so nobody else is assigned.")
     return OwnerChoice(needs_person=True, reason=owners.why_nobody)
 
 

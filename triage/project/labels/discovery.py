@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from triage.model.issues import PRIORITIES, TYPES, IssueType
+from triage.model.issues import PRIORITIES, TYPES, IssueType, Priority
 from triage.model.repository import Form, Label
 from triage.project.labels import words
 from triage.project.labels.ambiguity import Ambiguity, archived, tie, unclear_family
@@ -23,6 +23,7 @@ class RoleMatch:
     recognised: tuple[str, ...] = ()  # every existing label that means the role
     contested: tuple[str, ...] = ()  # those that there was a choice between
     ambiguity: Ambiguity | None = None  # why there is no `name`
+    nearest: Priority | None = None  # the level to give in place of one that the project's scale lacks
 
 
 class LabelDiscovery:
@@ -81,6 +82,8 @@ class LabelDiscovery:
             return _all_archived(role, recognised)
         if not main:
             return RoleMatch(role)
+        if not main[0].not_understood and (end := main[0].end_before(level)):
+            return RoleMatch(nearest=PRIORITIES[end])
         if name := main[0].new_name(level):
             return RoleMatch(name)
         unclear = main[0].not_understood or _sorted_names(main[0].labels)

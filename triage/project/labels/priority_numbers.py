@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 
 from triage.project.labels.priority_label import LOWEST_LEVEL, PriorityLabel
+from triage.project.labels.roles import is_ours
 from triage.project.labels.words import key_of
+
+WHOLE_SCALE = 3  # steps; a project with fewer has only part of a scale
 
 
 def levels_by_number(members: Sequence[PriorityLabel]) -> dict[int | None, int]:
@@ -31,9 +34,11 @@ def levels_by_number(members: Sequence[PriorityLabel]) -> dict[int | None, int]:
         return dict(zip(order, levels, strict=True))
     if not single_digits:
         return {}
-    # 1 to 4 are our 0 to 3, unless they have our very names.
+    # The top of a project's scale is p0. The action's own labels keep their numbers, as does a stray `P1`.
     has_our_names = all(key_of(member.label.name).endswith(f"p{member.number}") for member in members)
-    first = 1 if numbers[:4] == [1, 2, 3, 4] and not has_our_names else 0
+    is_stray = has_our_names and len(numbers) < WHOLE_SCALE
+    keeps_numbers = is_stray or any(is_ours(member.label) for member in members)
+    first = 1 if numbers[0] == 1 and not keeps_numbers else 0
     return {number: number - first for number in numbers}
 
 

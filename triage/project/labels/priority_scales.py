@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from triage.model.issues import PRIORITIES
 from triage.model.repository import Label
 from triage.project.labels import words
 from triage.project.labels.choice import in_real_use, keep_best
 from triage.project.labels.names import NUMBERED, in_case_of, split
 from triage.project.labels.priority_label import LOWEST_LEVEL, NUMBERED_VALUE, PriorityLabel, read_priority
-from triage.project.labels.priority_numbers import higher_is_more_urgent, levels_by_number
-from triage.project.labels.roles import is_ours
+from triage.project.labels.priority_numbers import WHOLE_SCALE, higher_is_more_urgent, levels_by_number
+from triage.project.labels.roles import has_our_description, is_ours
 from triage.project.labels.words import LEVEL_WORDS, USUAL_LEVELS, words_of
 
 
@@ -41,6 +42,18 @@ class PriorityScale:
         """Returns a level's labels, the most plainly named first."""
         members = [member for member, found in self._levels.items() if found == level]
         return [member.label for member in sorted(members, key=_plainest_first)]
+
+    def end_before(self, level: int) -> int | None:
+        """Returns the level at which the project's own scale ends, if `level` lies just beyond it."""
+        theirs = {found for member, found in self._levels.items() if not has_our_description(member.label)}
+        is_whole = len(theirs) >= WHOLE_SCALE
+        # A stray `p1` is part of the action's own scale, which has a `p0`.
+        has_own_names = any(label.name not in PRIORITIES for label in self.labels)
+        if level == 0 and 1 in theirs and (is_whole or has_own_names):
+            return 1
+        if is_whole and level > max(theirs):
+            return max(theirs)
+        return None
 
     def new_name(self, level: int) -> str | None:
         """Returns a name for a missing level, in the style of the nearest label.

@@ -48,8 +48,13 @@ OTHER_STYLE = LabelStyle("bfd4f2", "Added by issue-triage-action")
 
 
 def is_ours(label: Label) -> bool:
-    """Returns whether the action created the label, perhaps beside one that it did not recognise."""
+    """Returns whether the action created the label under a role's own name, and not in a project's style."""
     return label.name in ROLES and label.description == ROLES[label.name].description
+
+
+def has_our_description(label: Label) -> bool:
+    """Returns whether the action created the label, under any name."""
+    return any(label.description == style.description for style in ROLES.values())
 
 
 def describes_the_mark(description: str) -> bool:

@@ -53,17 +53,17 @@ class TypeLabels:
     def _add_unknown_words(self, labels: Sequence[Label], forms: Sequence[Form]) -> None:
         """Finds a type's label in any language: its forms all apply it, or it kept GitHub's description."""
         known = self._all_found()
-        unknown = [label for label in labels if label not in known and _could_be_type(label.name)]
+        unknown = [label for label in labels if label not in known and _is_unexplained(label.name)]
         for description, kind in words.STOCK_DESCRIPTIONS.items():
             found = self._found[kind]
             if any(not (meaning.is_fallback or is_ours(label)) for label, meaning in found.items()):
                 continue
-            applied = [set(map(str.casefold, form.labels)) for form in forms if _form_type(form) == kind]
+            its_forms = [form for form in forms if _form_type(form) == kind]
             chosen = [
                 label
                 for label in unknown
                 if self._type_by_forms(label.name) == kind
-                and all(label.name.casefold() in names for names in applied)
+                and all(_applies_as_type(form, label.name) for form in its_forms)
             ]
             # GitHub's text for `question` also fits a label that asks the reporter for more.
             if not chosen and kind != "question":
@@ -176,13 +176,28 @@ def _names_a_type(key: str) -> bool:
     return key in TYPE_WORDS and TYPE_WORDS[key].rank < LOOSE
 
 
-def _could_be_type(label: str) -> bool:
-    """Returns False if the name has a known meaning, such as an area, a priority or a status."""
+def could_be_type(label: str) -> bool:
+    """Returns False if the name is known to be an area, a priority, or about an issue's handling."""
     name, keys = split(label), set(words_of(label))
     if name.family in _NOT_TYPES or name.family in words.AREA_FAMILIES or name.family == "p":
         return False
-    has_other_sense = keys & words.WAITING or keys & words.OTHER_TYPES or keys & words.FINER_WORDS.keys()
-    return not (has_other_sense or name.key in words.LEVEL_WORDS or waits_for_triage(label))
+    is_handling = (keys - words.OTHER_TYPES) & (words.PROCESS | words.WAITING)
+    return not (is_handling or name.key in words.LEVEL_WORDS or waits_for_triage(label))
+
+
+def _is_unexplained(label: str) -> bool:
+    """Returns whether the label could be a type, and its words name no narrower or other kind of work."""
+    return could_be_type(label) and set(words_of(label)).isdisjoint({*words.OTHER_TYPES, *words.FINER_WORDS})
+
+
+def _applies_as_type(form: Form, label: str) -> bool:
+    """Returns whether the form applies the label, and seems to mean it as the type."""
+    if label.casefold() not in map(str.casefold, form.labels):
+        return False
+    # These forms often apply only a state, such as "needs discussion", so the name must show more.
+    if form.native_type or _form_type(form) == "question":
+        return split(label).key in TYPE_WORDS or split(label).key in words.key_of(form.name)
+    return True
 
 
 def _repeated_type(keys: Sequence[str]) -> TypeMeaning | None:

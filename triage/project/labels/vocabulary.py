@@ -23,7 +23,9 @@ from triage.project.labels.roles import (
     ROLES,
     LabelStyle,
     describes_the_mark,
+    has_our_description,
 )
+from triage.project.labels.type_labels import could_be_type
 
 _Role = TypeVar("_Role", bound=str)
 _AS_TYPE: dict[str | None, IssueType] = {kind: kind for kind in TYPES}
@@ -36,6 +38,7 @@ class Vocabulary:
     `ambiguous`: the roles for which nothing is written, each with the labels that are in the way.
     `contested`: the labels whose `uses` would inform a choice, and so are worth counting.
     `missing_configured`: the labels that the config gives a role, but the repository lacks.
+    `native_types`: the issue type to set for each role, by the config or for lack of type labels.
     `extra`: the extra labels that the model may choose, with their descriptions.
     """
 
@@ -45,15 +48,19 @@ class Vocabulary:
         self._configured = config.labels.configured()
         self._configured_extra = {name.casefold() for name in config.extra_labels}
         self._priority_options = repository.native_priorities
-        self._native_types = _existing_options(config.native_types, repository.native_types)
+        self._discovery = LabelDiscovery(list(self._existing.values()), repository.forms)
+        is_chosen = "native_types" in config.model_fields_set
+        self.native_types = config.native_types if is_chosen else self._in_place_of_labels(repository)
+        self._native_types = _existing_options(self.native_types, repository.native_types)
         self._native_priorities = _existing_options(config.native_priority, repository.native_priorities)
         self._types_by_native_name = {
-            name.casefold(): kind for kind, name in reversed(config.native_types.items())
+            name.casefold(): kind for kind, name in reversed(self.native_types.items())
         }
 
-        self._discovery = LabelDiscovery(list(self._existing.values()), repository.forms)
         self._matches = {role: self._checked(role, self._with_config(role)) for role in ROLES}
         self._roles = self._roles_by_name()
+        self._share_label("question", "support")
+        self._share_label("support", "question")
         # Each is asked about every label of every issue.
         self.role = cache(self._role)
         self.is_type = cache(self._is_type)
@@ -77,6 +84,24 @@ class Vocabulary:
         self.extra = dict(extra[:MAX_EXTRA_LABELS])
         self.extra_left_out = len(extra) - len(self.extra)
 
+    def _in_place_of_labels(self, repository: Repository) -> dict[IssueType, str]:
+        """Returns the organisation's issue types for bugs and features, unless either has a label."""
+        found: dict[IssueType, str] = {}
+        for name in repository.native_types:
+            meaning = self._discovery.types.meaning(name)
+            if meaning and meaning.kind in ("bug", "feature"):
+                match = self._discovery.matches[meaning.kind]
+                if match.recognised or match.ambiguity or meaning.kind in self._configured:
+                    return {}
+                found.setdefault(meaning.kind, name)
+        return found
+
+    def _share_label(self, role: str, other: str) -> None:
+        """Gives a role that has no label the project's own label for another, in place of a new one."""
+        match, label = self._matches[role], self._existing.get((self.name(other) or "").casefold())
+        if match.name and not match.recognised and label and not has_our_description(label):
+            self._matches[role] = RoleMatch(label.name)
+
     def _with_config(self, role: str) -> RoleMatch:
         """Returns the role's labels, where the config's choice replaces the discovered one."""
         found = self._discovery.matches[role]
@@ -85,6 +110,8 @@ class Vocabulary:
             return RoleMatch(names[0] if names else None, recognised=(*names, *found.recognised))
         if role in self._native_types or role in self._native_priorities:
             return RoleMatch(recognised=found.recognised)
+        if role == "p0" and found.name in [self.spelling(name) for name in self._configured.get("p1", ())]:
+            return RoleMatch(nearest="p1")
         return found
 
     def _checked(self, role: str, match: RoleMatch) -> RoleMatch:
@@ -161,6 +188,14 @@ class Vocabulary:
         recognised = [name for name in match.recognised if self.role(name) == role]
         return tuple(dict.fromkeys([*written, *configured, *recognised]))
 
+    def on_scale(self, level: Priority) -> Priority:
+        """Returns the level, or the nearest one if it lies beyond an end of the project's scale."""
+        return self._matches[level].nearest or level
+
+    def may_be_own_type(self, label: str) -> bool:
+        """Returns whether the label has no role, and could be a kind of work, as `refactor` is."""
+        return not self.role(label) and could_be_type(label)
+
     def spelling(self, name: str) -> str:
         """Returns the name in the repository's own capitals, if the label exists."""
         label = self._existing.get(name.casefold())
@@ -176,7 +211,7 @@ class Vocabulary:
         return LabelStyle(style.colour, description[:100])
 
     def native_type(self, role: str) -> str | None:
-        """Returns the organisation's issue type for one of ours, if the config maps it and it exists."""
+        """Returns the organisation's issue type for one of ours, if it is to be set and it exists."""
         return self._native_types.get(role)
 
     def native_priority(self, level: str) -> str | None:
