@@ -69,7 +69,7 @@ def test_a_server_without_search_by_meaning_still_sets_the_priority_field(repo):
 def test_a_write_that_the_server_lacks_is_reported_and_not_left_out(repo, lacks, config, is_needed):
     repo.github.lacks = (lacks,)
     repo.world.priorities, repo.world.types = ["Urgent", "High", "Medium", "Low"], ["Bug"]
-    repo.configure(config if is_needed else "")
+    repo.configure(config if is_needed else "native-types: false")
     step = repo.triage(issue := repo.crash())
     assert (step.status, issue.labels) == ((1, []) if is_needed else (0, DONE))
     assert ("cannot set" in step.log) == is_needed

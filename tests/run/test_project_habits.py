@@ -141,3 +141,38 @@ def test_a_top_level_that_the_action_created_stays_in_use(repo):
     outage, crash = repo.outage(), repo.crash()
     repo.triage(outage), repo.triage(crash)
     assert "sev0" in outage.labels and "sev2" in crash.labels
+
+
+@pytest.mark.parametrize(
+    ("author", "verdict", "label", "config", "assignees"),
+    [
+        ("ada", "feature", None, "", []),
+        ("ada", "bug", "kind/cleanup", "", []),
+        ("cy", "feature", None, "", ["cy"]),
+        ("ada", "bug", None, "", ["bo"]),
+        ("reporter", "feature", None, "", ["bo"]),
+        ("ada", "feature", None, "assignment: [bug, feature, docs, question, support]", ["bo"]),
+    ],
+)
+def test_a_maintainers_own_task_goes_to_nobody_else(repo, author, verdict, label, config, assignees):
+    has_labels(repo, "kind/bug"), repo.configure(config)
+    repo.claude.verdicts[HANG] = {"type": verdict}
+    repo.triage(issue := repo.hang(author=author, labels=[label] if label else []))
+    assert issue.assignees == assignees and "needs-triage" not in issue.labels
+
+
+def test_an_issue_type_set_with_no_config_is_revised_on_a_second_look(repo):
+    repo.world.types = ["Bug", "Feature"]
+    repo.claude.verdicts[CRASH] = {"type": "feature", "confidence": 0.5}
+    repo.triage(issue := repo.crash())
+    assert issue.type == "Feature"
+    repo.claude.verdicts[CRASH] = {"type": "bug"}
+    repo.says(issue, "Here is the traceback, and the input that makes the lexer fail every time.")
+    assert issue.type == "Bug"
+
+
+def test_a_private_members_own_task_goes_to_nobody_else(repo):
+    repo.world.private_members.add("ada")
+    repo.claude.verdicts[HANG] = {"type": "feature"}
+    repo.triage(issue := repo.hang(author="ada"))
+    assert issue.assignees == []

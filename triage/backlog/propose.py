@@ -116,7 +116,8 @@ def _assign_line(issue: _JudgedIssue, load: Counter[str], local: bool) -> PlanLi
     history, owners, verdict = issue.history, issue.assessment.owners, issue.verdict
     if not owners or not history.project.config.assigns(issue.type, issue.judged_priority):
         return None
-    chosen = choose_owner(history, owners, {login: load[login.casefold()] for login in owners.logins})
+    held = {login: load[login.casefold()] for login in owners.logins}
+    chosen = choose_owner(history, owners, held, kind=issue.type)
     if not chosen.assignee:
         return None
     load[chosen.assignee.casefold()] += 1

@@ -222,5 +222,5 @@ def _require_every_part(variables: Json, mutation: Json) -> None:
     if any(value is True and name not in mutation["variables"] for name, value in variables.items()):
         raise StopRun(
             "This GitHub server cannot set the issue type or the Priority field. "
-            "Remove `native-types` or `native-priority` from the config."
+            "Set `native-types` or `native-priority` to false in the config."
         )

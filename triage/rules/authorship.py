@@ -204,8 +204,8 @@ class Authorship:
             "assigned": True,
             "unassigned": bool(self.events("transferred")),
             "reopened": bool(self.bot_comments),
-            "typed": config.native_types,
-            "untyped": config.native_types,
+            "typed": labels.native_types,
+            "untyped": labels.native_types,
             "prioritised": config.native_priority,
             # Lists of issues show no comments, so there a close is known only by lying beside the mark.
             "closed": self._listing.close_reason == "duplicate" or not isinstance(self._listing, FullIssue),

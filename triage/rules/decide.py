@@ -148,7 +148,9 @@ def _triage(facts: DecisionInput, assessment: Assessment, *, reopens: bool) -> D
     gets_owner = config.assigns(found.effective_type, found.effective_priority) and not resolution.close
     may_choose = sure or not second_look or reopens or history.returned_at
     owners = assessment.owners if gets_owner and may_choose else None
-    owner = choose_owner(history, owners, facts.load, said.original) if owners else OwnerChoice()
+    owner = OwnerChoice()
+    if owners:
+        owner = choose_owner(history, owners, facts.load, said.original, found.effective_type)
 
     # Once a maintainer has responded, only new words call for one again.
     is_unseen = not (history.responses or resolution.close)

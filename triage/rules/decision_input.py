@@ -9,6 +9,7 @@ from triage.rules.attention import need_of
 from triage.rules.authorship import Actor
 from triage.rules.follow_ups import new_words, says_more_than
 from triage.rules.history import History
+from triage.rules.owner import may_be_own_task
 from triage.rules.states import DUE, Scope, State, needs_verdict, state_of
 
 MAX_LOOKUPS = 10  # people on one issue
@@ -49,6 +50,10 @@ def logins_to_look_up(history: History, scope: Scope, assessment: Assessment | N
         may_list_related = history.project.config.related_issues and assessment.comparison
         if may_reply or may_list_related:
             logins += [author, *commenters]
+        if assessment.verdict and assessment.owners and not history.snapshot.assignees:
+            kind = history.type or assessment.verdict.type
+            if may_be_own_task(history, kind) and not history.is_a_maintainers_own:
+                logins.append(author)
     # GitHub shows a private member as an outsider, whose comment would be no response.
     if state in DUE or need_of(history, scope.start):
         logins += [login for login in commenters if login not in history.snapshot.insiders]
