@@ -1,0 +1,125 @@
+"""An issue is closed only for an original that is alive, and a close that had to wait is made later."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.harness import CRASH, IDENTITIES
+from tests.run.scenarios import WAITING_REPLY, closed_twin
+from tests.standins.claude import prompt
+from tests.standins.server import LOST_REQUEST
+
+
+@pytest.mark.parametrize(
+    ("label", "reason"),
+    [
+        ("Stale", "is marked stale"),
+        ("lifecycle/rotten", "is marked stale"),
+        ("no-issue-activity", "is marked stale"),
+        ("needs-mre", "waits for its reporter"),
+        ("status: awaiting response", "waits for its reporter"),
+        ("on hold", "waits for its reporter"),
+        ("never-stale", None),
+        ("needs-design", None),
+        ("waiting for upstream response", None),
+    ],
+)
+def test_no_close_goes_to_an_original_that_a_stale_bot_may_close(repo, label, reason):
+    repo.configure(WAITING_REPLY.replace("needs-info", "on hold"))
+    original, twin = repo.twins()
+    repo.world.label(original, label)
+    (record,) = repo.triage(twin).records
+    assert (twin.is_open, record["kept_open_by"]) == (
+        (True, [f"the original {reason}"]) if reason else (False, [])
+    )
+
+
+@pytest.mark.parametrize(
+    ("brings", "words"), [(True, "may bring what is awaited on"), (False, "may duplicate")]
+)
+def test_the_queue_says_when_a_report_brings_what_the_original_waits_for(repo, brings, words):
+    original, twin = repo.twins()
+    repo.world.label(original, "needs-info")
+    repo.claude.opinions[CRASH] = {"brings_awaited": brings}
+    repo.triage(twin)
+    assert 'waits="for its reporter"' in prompt(repo.claude.calls[-1])
+    repo.morning(days=0)
+    assert f" · {words} " in repo.told["New"]
+
+
+@pytest.mark.parametrize(
+    ("author", "commenter", "closed"), [("ada", None, True), ("x", "ada", True), ("x", "y", False)]
+)
+def test_a_covered_report_is_closed_if_a_maintainer_opened_or_answered_the_original(
+    repo, author, commenter, closed
+):
+    repo.installed()
+    original = repo.crash(author=author, days=3)
+    if commenter:
+        repo.world.comment(original, "Confirmed.", by=commenter, at=original.created_at)
+    repo.claude.opinions[CRASH] = {"relation": "covered"}
+    repo.triage(twin := repo.crash())
+    assert twin.is_open != closed
+
+
+def copies_in_an_outage(repo, count):
+    """Returns the copies that the hourly limit has left open."""
+    _, first = repo.twins()
+    copies = [first, *(repo.crash(author=f"user-{number}") for number in range(count + 4))]
+    repo.claude.verdicts[CRASH] = {"duplicate_of": 1}
+    repo.sweep()
+    assert [copy.is_open for copy in copies] == [False] * 5 + [True] * count
+    return copies[5:]
+
+
+@pytest.mark.parametrize("identity", IDENTITIES)
+def test_a_later_sweep_closes_the_sure_copies_that_nobody_has_engaged_with(repo, identity):
+    repo.act_as(identity)
+    untouched, answered, edited, taken = copies_in_an_outage(repo, 4)
+    repo.clock.advance(minutes=5)
+    repo.world.comment(answered, "+1", by="passer-by"), repo.world.edit(edited, f"{edited.body} ")
+    repo.world.label(taken, "area/cli")
+    assert (repo.sweep().records, untouched.is_open) == ([], True)
+    repo.morning()
+    assert (untouched.duplicate_of, repo.claude.calls) == (1, []) and "/reopen" in untouched.comments[-1]
+    assert answered.is_open and edited.is_open and taken.is_open
+    repo.says(untouched, "/reopen"), repo.morning()
+    assert untouched.is_open
+
+
+def test_a_later_close_that_was_announced_and_lost_is_announced_once(repo):
+    (copy,) = copies_in_an_outage(repo, 1)
+    repo.fail_github("Close", LOST_REQUEST)
+    assert (repo.morning().status, repo.morning().status) == (1, 0)
+    assert (copy.is_open, len(copy.comments)) == (False, 2)
+
+
+@pytest.mark.parametrize("was_reopened", [True, False])
+def test_the_next_second_opinion_hears_of_a_close_that_a_person_undid(repo, was_reopened):
+    twin = closed_twin(repo)
+    if was_reopened:
+        repo.world.reopen(twin)
+    repo.triage(repo.crash(minutes=0, author="third"))
+    assert (f"<reopened>{CRASH}</reopened>" in prompt(repo.claude.calls[-1])) == was_reopened
+
+
+@pytest.mark.parametrize(
+    ("fixed", "released", "kind"),
+    [
+        (5, 2, "released"),
+        (40, 2, "released"),
+        (5, 9, "fixed"),
+        (5, None, "fixed"),
+        (200, 2, "regression"),
+        (40, 30, "regression"),
+    ],
+)
+def test_after_a_release_that_holds_the_fix_the_comment_says_to_upgrade(repo, fixed, released, kind):
+    repo.installed()
+    now = repo.clock.now()
+    repo.world.close(
+        repo.crash(days=300), fixed_files=["src/parser/lexer.py"], at=now - timedelta(days=fixed)
+    )
+    repo.world.released_at = released and now - timedelta(days=released)
+    (record,) = repo.triage(repo.crash()).records
+    assert (record["comment"], "Please upgrade" in record["comment_text"]) == (kind, kind == "released")
