@@ -2,11 +2,13 @@
 name: Triage
 on:
   schedule: [{ cron: "3 8 * * 1-5" }]
-  issues: { types: [opened] }
+  issues: { types: [opened, reopened] }
+  issue_comment: { types: [created] } # zizmor: ignore[dangerous-triggers] runs no one else's code
   workflow_dispatch:
 permissions: {}
 jobs:
   triage:
+    if: ${{ !github.event.issue.pull_request }}
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions: { contents: read, issues: write, pull-requests: read, id-token: write }

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import operator
 import re
 import shutil
 import subprocess
@@ -162,29 +161,35 @@ def test_every_workflow_restores_the_newest_cache_and_saves_a_new_one(path):
     assert steps.index(restore) < steps.index(ours)
 
 
-@pytest.mark.parametrize("path", ["examples/workflows/full.yml", ".github/workflows/triage.yml"])
+@pytest.mark.parametrize("path", ["examples/workflows/full.yml", "triage/setup/init/workflow.yml"])
 @pytest.mark.parametrize(
-    "action, sender, more, starts",
+    "action, more, starts",
     [
-        (None, 2, {}, True),
-        ("opened", 1, {"sender.type": "Bot"}, True),
-        ("edited", 1, {}, True),
-        ("edited", 2, {}, False),
-        ("edited", 1, {"sender.type": "Bot"}, False),
-        ("created", 1, {"comment.body": "More logs"}, True),
-        ("created", 2, {"comment.body": "+1"}, False),
-        ("created", 2, {"comment.body": "Please /reopen"}, True),
-        ("created", 2, {"comment.body": "Reply with `/reopen`", "sender.type": "Bot"}, False),
-        ("created", 1, {"comment.body": "/reopen", "issue.pull_request": True}, False),
+        (None, {}, True),
+        ("opened", {"sender.type": "Bot"}, True),
+        ("edited", {}, True),
+        ("edited", {"sender.type": "Bot"}, False),
+        ("labeled", {}, True),
+        ("labeled", {"sender.type": "Bot"}, False),
+        ("created", {}, True),
+        ("created", {"sender.type": "Bot"}, False),
+        ("created", {"issue.pull_request": True}, False),
     ],
 )
-def test_a_runner_starts_only_where_there_may_be_work(path, action, sender, more, starts):
-    event = {"action": action, "issue": bool(action), "issue.user.id": 1, "sender.id": sender} | more
+def test_a_runner_starts_only_where_there_may_be_work(path, action, more, starts):
+    event = {"action": action, "issue": bool(action)} | more
     condition = re.sub(
         r"github\.event\.([\w.]+)", lambda at: repr(event.get(at[1], "")), triage_job(ROOT / path)["if"]
     )
     python = re.sub("!(?!=)", " not ", condition).replace("&&", "and").replace("||", "or")
-    assert bool(eval(python, {"contains": operator.contains})) == starts
+    assert bool(eval(python)) == starts
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/workflows/*.yml")), ids=lambda path: path.name)
+def test_every_example_runs_on_comments_and_reopened_issues_but_not_on_pull_requests(path):
+    triggers = yaml.safe_load(path.read_text())[True]
+    assert "reopened" in triggers["issues"]["types"] and "issue_comment" in triggers
+    assert "!github.event.issue.pull_request" in triage_job(path)["if"]
 
 
 def test_the_chaining_example_reads_the_file_that_a_run_leaves(repo):

@@ -106,12 +106,10 @@ def test_the_published_payloads_are_handled_or_refused_clearly(repo):
                 given["title"], given.get("body") or "", number=given["number"], minutes=10
             )
             step = repo.run((name, payload))
-            triages = name == "workflow_dispatch" or (name, payload["action"]) == ("issues", "opened")
-            assert step.status == (
-                0
-                if triages or name == "issue_comment" or (name, payload["action"]) == ("issues", "edited")
-                else 2
-            ), step.log
+            assert step.status == (2 if name == "pull_request" else 0), step.log
+            is_ignored = name == "issue_comment" and payload["sender"]["type"] == "Bot"
+            is_ignored |= name == "issue_comment" and "pull_request" in given
+            triages = name != "pull_request" and not is_ignored
             assert ("auto-triaged" in issue.labels) == triages
             handled += triages
     assert handled >= 4

@@ -68,6 +68,8 @@ def test_a_new_issue_gets_a_type_a_priority_and_the_mark(original, note):
 
 
 def test_an_edit_gets_a_second_look_that_may_replace_the_actions_own_labels(scratch, workflow, note):
+    if scratch.reporter.is_app:
+        pytest.skip("an app's edit gets no second look. Set TRIAGE_LIVE_REPORTER_TOKEN to a person's token")
     claude, issue = scratch.target.claude, scratch.open("It does not work", "Help")
     if claude:
         claude.verdicts[issue.title] = {"type": "support", "priority": "p3", "confidence": 0.5}

@@ -15,7 +15,8 @@ def test_a_p0_reaches_slack_even_if_the_digest_cannot_be_read(repo, fault):
     issue = repo.outage()
     repo.github.intercept = lambda request: fault if "auto-triaged" in issue.labels else None
     assert repo.run(schedule()).status == 1
-    assert OUTAGE in repo.told["Now"] and repo.slack.messages[0]["text"].endswith("1 issue triaged")
+    assert OUTAGE in repo.told["Now"]
+    assert repo.slack.messages[0]["text"].endswith("1 issue triaged, triage failed")
 
 
 def test_a_p0_whose_alert_failed_is_in_the_next_digest(repo):

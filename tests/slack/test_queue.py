@@ -75,7 +75,7 @@ def test_each_issue_is_listed_once_the_most_urgent_first_with_its_age_and_owner(
     repo.claude.verdicts |= {CRASH: {"confidence": 0.5}, HANG: {"priority": "p1", "confidence": 0.5}}
     repo.morning(days=0)
     repo.clock.advance(days=5)
-    repo.hang(), repo.world.open("Colours are wrong", "See src/misc/colours.py"), repo.outage()
+    repo.hang(), repo.world.open("Colours are wrong", "See src/misc/colours.py", minutes=10), repo.outage()
     repo.morning()
     lines = re.sub(r"<\S+\|(#\d+)>", r"\1", text_of(repo.slack.messages[0])).splitlines()
     assert lines[1:8] == [
@@ -83,7 +83,7 @@ def test_each_issue_is_listed_once_the_most_urgent_first_with_its_age_and_owner(
         f"• #5 {OUTAGE} · p0: “Our production shop is down” · 24 h · no owner",
         f"• #3 {HANG} · p1, unanswered · 24 h · bo",
         "*New*",
-        "• #4 Colours are wrong · needs an owner · 23 h",
+        "• #4 Colours are wrong · needs an owner · 24 h",
         "*Older*",
         f"• #2 {CRASH} · may duplicate #1 · 6 d · ada",
     ]
@@ -229,3 +229,49 @@ def test_the_model_tells_an_apps_report_from_its_bookkeeping(repo, title, labels
     repo.world.edit(issue, "Three more lines were added here today")
     repo.clock.advance(hours=1), repo.run(changed(issue, "edited"))
     assert repo.claude.calls == []
+
+
+@pytest.mark.parametrize(("by", "waits"), [("reporter", True), ("maintainer", False)])
+def test_a_label_from_a_template_that_has_since_changed_is_no_response(repo, by, waits):
+    repo.installed()
+    repo.claude.verdicts[HANG] = {"priority": "p1"}
+    issue = repo.hang()
+    repo.world.label(issue, "from-a-template", by=by, at=issue.created_at)
+    repo.morning()
+    assert listed(repo) == ([1] if waits else [])
+
+
+@pytest.mark.parametrize("authors", ["user-{}", "reporter"])
+def test_old_p0s_crowd_out_no_new_alert(repo, authors):
+    repo.installed()
+    for number in range(11):
+        old = repo.world.open(f"Outage {number}", author=authors.format(number), days=50)
+        repo.world.label(old, "p0", at=old.created_at)
+    repo.claude.verdicts[HANG] = {"vulnerability_quote": "never gives up"}
+    issue = repo.hang(author="reporter")
+    repo.morning()
+    assert listed(repo)[-1] == issue.number and " more>" in repo.told["Now"]
+
+
+@pytest.mark.parametrize(("author", "lines"), [("outsider", 3), ("sentry[bot]", 5)])
+def test_only_an_outsiders_urgent_lines_are_cut_short(repo, author, lines):
+    repo.installed()
+    for number in range(5):
+        repo.claude.verdicts[title := f"Crash {number}"] = {"priority": "p1"}
+        repo.world.open(title, author=author, hours=1)
+    repo.morning()
+    assert len(listed(repo)) == lines
+
+
+@pytest.mark.parametrize(("author", "calls"), [("ada", 0), ("reporter", 1)])
+def test_a_maintainers_notes_on_their_own_issue_cost_no_call(repo, author, calls):
+    repo.triage(issue := repo.crash(author=author))
+    repo.says(issue, "It also happens with two tabs in a row.")
+    assert len(repo.claude.calls) == calls
+
+
+def test_a_long_title_shows_that_it_was_cut(repo):
+    repo.installed()
+    repo.world.open("Nobody owns this " * 9, hours=1)
+    repo.morning()
+    assert "Nobody owns… · needs an owner" in repo.told["New"]

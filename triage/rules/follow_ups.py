@@ -70,6 +70,8 @@ def unhandled_words(history: History, since: datetime) -> list[Comment]:
         at = words.created_at
         may_answer = asked_at is not None and history.is_after(at, asked_at)
         is_settled = responded_at is not None and at < responded_at
+        # A maintainer's comment is itself a response, unless it disputes our close.
+        is_settled |= words.by_maintainer and not history.closed_by_us
         if at >= since and (may_answer or (not is_settled and _says_something(history, words))):
             found.append(words)
     return found

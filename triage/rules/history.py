@@ -11,7 +11,7 @@ from triage.model.verdicts import Comparison
 from triage.project.labels import LOW_CONFIDENCE
 from triage.project.project import Project
 from triage.project.waiting_labels import waits_for_reporter
-from triage.rules.authorship import NEXT_REQUEST, PEOPLE, STAMP_LAG, Actor, Authorship
+from triage.rules.authorship import AT_CREATION, NEXT_REQUEST, PEOPLE, STAMP_LAG, Actor, Authorship
 from triage.rules.comments import BotComment
 from triage.text.markdown import asks_to_reopen
 
@@ -141,7 +141,16 @@ class History(Authorship):
         inside = self.maintainers | self.snapshot.insiders
         comments = [event for event in self.comments_by(*PEOPLE) if event.actor in inside]
         changes = [event for event in self.events(*_RESPONSES) if self.actor(event) in PEOPLE]
-        return comments + [change for change in changes if not self._may_be_our_flag(change)]
+        return comments + [
+            change
+            for change in changes
+            if not (self._may_be_our_flag(change) or self._may_be_a_forms(change))
+        ]
+
+    def _may_be_a_forms(self, event: TimelineEvent) -> bool:
+        """Returns whether it came with an outsider's issue, as from a form that has since been changed."""
+        is_at_creation = event.at - self.issue.created_at <= AT_CREATION
+        return is_at_creation and event.actor == self.issue.author and not self.is_a_maintainers_own
 
     def _may_be_our_flag(self, event: TimelineEvent) -> bool:
         """Returns whether the action may have done this with no mark, under a personal token."""

@@ -20,6 +20,7 @@ from triage.text.escaping import plural
 URGENT_LINES, NEW_LINES, OLDER_LINES = 10, 8, 3
 FAILURE_LINES = 5
 CLOSED_LINKS = 10
+MAX_TITLE = 80  # characters
 _NAMES_AN_ORIGINAL = (Reason.AWAITED, Reason.DUPLICATE, Reason.COVERED, Reason.REGRESSION, Reason.FIXED)
 
 
@@ -74,18 +75,14 @@ class Composer:
         )
 
     def _section(self, heading: str, items: Sequence[QueueItem], most: int) -> MessageSection:
-        """Returns lines for the first few items, and a link to the rest. No outsider can fill them all."""
-        shown: list[QueueItem] = []
-        rest, by_author = [], Counter[str]()
-        for item in items:
-            by_author[item.author] += 1
-            is_one_of_many = item.author and by_author[item.author] > ALERTS_AN_OUTSIDER
-            if len(shown) == most or (is_one_of_many and item.need.reason.is_urgent):
-                rest.append(item)
-            else:
-                shown.append(item)
-        lines = [self._line(item) for item in shown]
-        if rest:
+        """Returns lines for the first few items, and a link to the rest.
+
+        New and old items each get up to `most`, so that old ones cannot hide an alert.
+        """
+        shown = _first_few([item for item in items if item.is_new], most)
+        shown += _first_few([item for item in items if not item.is_new], most)
+        lines = [self._line(item) for item in items if item in shown]
+        if rest := [item for item in items if item not in shown]:
             oldest = _age(self.now - min(item.opened_at for item in rest))
             lines.append([Link(f"{len(rest)} more", self._search_for(rest)), f", the oldest {oldest}"])
         return MessageSection(heading, lines)
@@ -93,7 +90,7 @@ class Composer:
     def _line(self, item: QueueItem) -> MessageLine:
         """Returns an issue's line: its title, why it needs a person, its age and its owner."""
         repository, reason = self.project.repository, item.need.reason
-        line: list[Span | Mention] = [issue_link(repository, item.number), f" {item.title:.80}"]
+        line: list[Span | Mention] = [issue_link(repository, item.number), f" {_shortened(item.title)}"]
         if reason is not Reason.BURST:
             line.append(f" · {reason.value}")
         if reason in _NAMES_AN_ORIGINAL and item.original:
@@ -173,6 +170,22 @@ class Composer:
         if digest.held_alerts:
             parts.append(f"{' and ' if parts else ''}{plural(digest.held_alerts, 'alert')}")
         return ["Held back by the daily limits: ", *parts] if parts else []
+
+
+def _first_few(items: Sequence[QueueItem], most: int) -> list[QueueItem]:
+    """Returns the items that get a line. No outsider can fill all the urgent ones."""
+    kept, by_outsider = [], Counter[str]()
+    for item in items:
+        if item.outsider and item.need.reason.is_urgent:
+            by_outsider[item.outsider] += 1
+            if by_outsider[item.outsider] > ALERTS_AN_OUTSIDER:
+                continue
+        kept.append(item)
+    return kept[:most]
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= MAX_TITLE else f"{title[:MAX_TITLE].rstrip()}…"
 
 
 def _alerts_headline(items: Sequence[QueueItem]) -> str:

@@ -16,7 +16,7 @@ _SEARCHED = 10_000  # characters of a body
 class QueueItem:
     number: int
     title: str
-    author: str
+    outsider: str | None  # its author, unless that is a maintainer or an app
     opened_at: datetime
     need: Need
     is_new: bool  # no earlier digest has listed it for this reason

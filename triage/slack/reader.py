@@ -180,10 +180,11 @@ class DigestReader:
     def _item(self, number: int, need: Need, since: datetime, reports: int) -> QueueItem:
         history, record = self._histories[number], self._records.get(number)
         members_of = self._github.team_members if self._github else lambda team: None
+        is_inside = history.is_a_maintainers_own or self._project.is_automation(history.issue.author)
         return QueueItem(
             number=number,
             title=history.issue.title,
-            author="" if history.is_a_maintainers_own else history.issue.author,
+            outsider=None if is_inside else history.issue.author,
             opened_at=history.issue.created_at,
             need=need,
             is_new=bool(reports) or max(need.since, history.marked_at or need.since) > since,
