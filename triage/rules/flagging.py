@@ -7,6 +7,7 @@ from triage.project.labels import NEEDS_TRIAGE, WITHDRAWN
 from triage.rules import attention, follow_ups
 from triage.rules.alerts import FLAG_OF, RaisedAlert
 from triage.rules.assessment import Assessment
+from triage.rules.authorship import PEOPLE
 from triage.rules.history import History
 from triage.rules.states import State
 
@@ -28,6 +29,16 @@ def is_appeal(history: History, state: State, assessment: Assessment) -> bool:
     )
 
 
+def _has_unfinished_appeal(history: History) -> bool:
+    """Returns whether a run undid the action's close, and died before it could ask for a maintainer."""
+    returned_at = history.returned_at
+    if not (history.we_closed_at and returned_at) or history.has_response_since(returned_at):
+        return False
+    reopened_by = {event.actor for event in history.events("reopened") if event.at == returned_at}
+    was_disputed = history.comments_by(*PEOPLE, after=history.pointed_in)
+    return bool(was_disputed and reopened_by & history.accounts)
+
+
 def _reporter_does(assessment: Assessment, what: str) -> bool:
     text, verdict = assessment.text, assessment.verdict
     has_written = any(words.author == text.issue.author for words in text.new_words)
@@ -47,7 +58,8 @@ def flag_changes(
         roles += [FLAG_OF[alert.kind], NEEDS_TRIAGE]
     if alert and alert.quote:
         reasons["alert"] = alert.quote
-    if is_appeal(history, state, assessment) or (history.closed_by_us and alert):
+    reopens = is_appeal(history, state, assessment) or (history.closed_by_us and alert)
+    if reopens or _has_unfinished_appeal(history):
         roles.append(NEEDS_TRIAGE)
         reasons["appeal"] = "Reopened, for good: its close was disputed."
     elif state is State.OBJECTED and (not verdict or "other_objects" in verdict.follow_up):
