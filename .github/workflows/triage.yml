@@ -1,7 +1,7 @@
 name: Triage
 on:
   schedule: [{ cron: "3 8 * * 1-5" }]
-  issues: { types: [opened, edited] }
+  issues: { types: [opened, edited, reopened, labeled] }
   issue_comment: { types: [created] } # zizmor: ignore[dangerous-triggers] runs no one else's code
   workflow_dispatch:
 permissions: {}
@@ -9,18 +9,17 @@ permissions: {}
 jobs:
   triage:
     name: Triage with the action on main
-    # After an issue is opened, only its reporter or a /reopen starts a runner.
+    # Pull requests, and what apps do on an issue that they did not just open, start no runner.
     if: >-
-      !github.event.issue || github.event.action == 'opened' ||
-      (!github.event.issue.pull_request && github.event.sender.type != 'Bot' &&
-      (github.event.sender.id == github.event.issue.user.id || contains(github.event.comment.body, '/reopen')))
+      !github.event.issue.pull_request && (github.event.sender.type != 'Bot' ||
+      !github.event.issue || github.event.action == 'opened')
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
       contents: read
       issues: write # to label, assign and close
       pull-requests: read # to see what past fixes changed
-    concurrency: triage-${{ github.event.issue.number || 'sweep' }}
+    concurrency: triage-${{ github.event.issue.number || 'sweep' }}-${{ github.event.label.id }}
     steps:
       - uses: actions/checkout@v6
         with:

@@ -91,7 +91,7 @@ def test_the_reporters_own_remarks_and_other_bots_are_no_engagement(repo):
     ("fix", "label", "days_ago", "released_days_ago", "wording"),
     [
         (["src/parser/lexer.py"], "bug", 15, None, "possible regression"),
-        (["src/parser/lexer.py"], "bug", 15, 14, "possible regression"),
+        (["src/parser/lexer.py"], "bug", 16, 15, "possible regression"),
         (["src/parser/lexer.py"], "bug", 15, 16, "may not be released yet"),
         (["src/parser/lexer.py"], "bug", 13, None, "may not be released yet"),
         ([], "question", 1, None, "discussed earlier"),

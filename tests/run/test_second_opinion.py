@@ -34,11 +34,11 @@ def test_a_forms_own_text_is_no_quote(repo, form, priority, alerts):
     assert (repo.triage(issue).outputs["priority"], len(repo.slack.messages)) == (priority, alerts)
 
 
-def test_thirty_candidates_are_shown_and_ten_recorded(repo):
+def test_fifteen_candidates_are_shown_and_ten_recorded(repo):
     for number in range(40):
         repo.world.open(f"The lexer crashes on input {number}", days=3)
     (record,) = repo.triage(repo.crash()).records
-    assert (prompt(repo.claude.calls[0]).count("<i "), len(record["similar"])) == (30, 10)
+    assert (prompt(repo.claude.calls[0]).count("<i "), len(record["similar"])) == (15, 10)
 
 
 def test_up_to_three_suspects_are_compared_together_with_their_threads(repo):
@@ -63,7 +63,7 @@ def test_up_to_three_suspects_are_compared_together_with_their_threads(repo):
 
 
 @pytest.mark.parametrize(("merged_by", "closed"), [(None, False), (BOT, False), ("maintainer", True)])
-def test_a_covered_issue_is_closed_only_where_maintainers_merge_such_reports(repo, merged_by, closed):
+def test_a_covered_issue_is_closed_where_maintainers_merge_such_reports(repo, merged_by, closed):
     _, twin = repo.twins()
     if merged_by:
         repo.world.close(repo.world.open("Tabs break heredocs", days=1), duplicate_of=1, by=merged_by)

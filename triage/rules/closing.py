@@ -14,7 +14,7 @@ from triage.model.issues import Priority
 from triage.model.verdicts import Comparison
 from triage.project.config import Config
 from triage.project.waiting_labels import is_stale
-from triage.rules.authorship import Actor
+from triage.rules.authorship import PEOPLE, Actor
 from triage.rules.history import History
 from triage.rules.quotes import supports_duplicate
 
@@ -133,7 +133,8 @@ def _is_itself_a_duplicate(original: History) -> bool:
 
 
 def _is_acknowledged(original: History) -> bool:
-    return bool(original.merged_titles or original.is_a_maintainers_own or original.responses)
+    has_answer = any(comment.by_maintainer for comment in original.comments(*PEOPLE))
+    return bool(original.merged_titles or original.is_a_maintainers_own or has_answer)
 
 
 def _has_discussion(history: History) -> bool:
@@ -165,7 +166,7 @@ REASONS = (
     _Row(NOT_SURE, JUDGED, lambda c: c.compared.opinion.confidence < c.config.thresholds.close, _DOUBT),
     _Row(NOT_QUOTED, JUDGED, lambda c: not supports_duplicate(c.compared), _DOUBT),
     _Row(
-        "no maintainer has opened the original, responded to it or merged such reports into it",
+        "no maintainer has opened the original, commented on it or merged such reports into it",
         JUDGED,
         lambda c: c.compared.opinion.relation == "covered" and not _is_acknowledged(c.original),
         _DOUBT,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -121,14 +121,13 @@ def _run_on_github(context: Context, trigger: Trigger) -> FinishedRun:
         context.warn(MARK_WAS_DELETED.format(label=project.labels.mark, start=start.at))
     writer = None if context.dry_run else context.writer(github, project, start.at)
 
+    # Asked before selecting, since counting the day's looks takes points too.
+    is_short = is_issue_event and not github.has_points(SINGLE_RUN_RESERVE)
     try:
-        selection = _select(context, trigger, github, project, start.at)
+        selection = _select(context, trigger, github, project, start.at, takes_none=is_short)
     except (RetryNextRun, StopRun):
         _save_start_date(writer)
         raise
-    if selection.due and is_issue_event and not github.has_points(SINGLE_RUN_RESERVE):
-        context.warn("GitHub's rate limit is running low, so this issue is left to the next sweep.")
-        selection = replace(selection, due=(), over_the_limit=trigger.numbers)
 
     budget = ReadingBudget(
         pages=index_loader.SINGLE_RUN_PAGES if is_single else index_loader.SWEEP_PAGES,
@@ -158,17 +157,25 @@ def _run_on_github(context: Context, trigger: Trigger) -> FinishedRun:
 
 
 def _select(
-    context: Context, trigger: Trigger, tracker: Tracker, project: Project, start: datetime
+    context: Context,
+    trigger: Trigger,
+    tracker: Tracker,
+    project: Project,
+    start: datetime,
+    *,
+    takes_none: bool = False,
 ) -> Selection:
     scope = scope_of(trigger, start, tracker.now(), context.settings.since_at(tracker.now()))
-    limit = max(context.settings.max_issues, len(trigger.numbers))
+    limit = 0 if takes_none else max(context.settings.max_issues, len(trigger.numbers))
     page = tracker.first_page if isinstance(tracker, GitHub) else None
     just_changed = [listing.issue for listing in page.listings] if page else []
     allowance = Allowance(tracker, project, scope, context.settings.max_issues_a_day, just_changed)
     selection = select(trigger, tracker, project, scope, limit, allowance)
     if allowance.held_back:
         context.warn(HELD_BACK.format(issues=plural(len(allowance.held_back), "issue")))
-    if selection.over_the_limit:
+    if selection.over_the_limit and takes_none:
+        context.warn("GitHub's rate limit is running low, so this issue is left to the next sweep.")
+    elif selection.over_the_limit:
         context.warn(f"More issues are due than `max-issues` ({limit}) allows.")
     return selection
 
