@@ -168,9 +168,3 @@ PROCESS = (WAITING - _set("to")) | _set(
     "discussion,feedback,response,info,repro,mre,assigned,community,customer,keep,skip,no,cannot,can,"
     "investigating,proposed,requested,closing,attention,ok,cla,dco,automerge,autorelease,note,notes,changelog"
 )
-# A label asks the reporter for something if it has an ASKING word, and one from a set below it.
-ASKING = _set(
-    "needs,need,needed,requires,require,required,awaiting,await,pending,waiting,missing,please,more,requested"
-)
-REPRODUCER = _set("repro,reproducer,reproduction,reproduce,reprex,mre,mcve,mwe,example,sample,steps")
-DETAILS = _set("info,information,details,detail,clarification,logs,response,reply,author,reporter,op")
