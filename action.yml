@@ -18,10 +18,10 @@ inputs:
     description: anthropic, bedrock, vertex, foundry, or local (no key, and only previews).
     default: anthropic
   model:
-    description: Model for the first call. On Foundry, the deployment's name.
+    description: Model that triages each issue. On Foundry, the deployment's name.
     default: claude-sonnet-5-6
   duplicate-model:
-    description: Model for the second opinion on a suspected duplicate. If it cannot be used, the first model gives it.
+    description: Model for the second opinion on a possible duplicate. If it cannot be used, the first model gives it.
     default: claude-opus-5-6
   effort:
     description: How hard the models think. low, medium, high, or default to leave it to the model.
@@ -29,16 +29,16 @@ inputs:
   command:
     description: run (the default), check, audit, backtest or backlog.
   issue:
-    description: Issue numbers to triage in place of a sweep.
+    description: Issue numbers, such as 12, 15. Without them, a scheduled or manual run catches up on all new issues.
   since:
-    description: Sweep or audit from this time, such as 48h, 7d or 2027-01-31.
+    description: Catch up or audit from this time, such as 48h, 7d or 2027-01-31.
   last:
-    description: Backtest the newest N issues with Claude. Without it, a backtest uses the local judge. For backlog, plan only for the newest N open issues.
+    description: Backtest the newest N issues with Claude. Without it, a backtest uses the free local provider. For backlog, plan only for the newest N open issues.
   dry-run:
     description: Decide and report, but write nothing, Slack included.
     default: "false"
   max-issues:
-    description: The most issues that one sweep takes.
+    description: The most issues that one catch-up run takes.
     default: "100"
   max-issues-a-day:
     description: The most times that the model reads an issue in 24 hours, over all runs. The rest wait.
@@ -47,10 +47,10 @@ inputs:
     description: Minutes after which the run takes no new issue. Keep it under the job's timeout.
     default: "8"
   config:
-    description: Path of the config on the default branch.
+    description: Path of the config on the default branch, or OWNER/REPO:PATH for a shared config.
     default: .github/triage.yml
   cache-dir:
-    description: Folder for the index of issues and a backlog's paid answers, to be kept with actions/cache.
+    description: Folder for past issues and Claude's answers for backlog and backtest. Keep it with actions/cache.
   base-url:
     description: A gateway in front of the provider.
   anthropic-federation-rule-id:
@@ -88,7 +88,7 @@ outputs:
   failed:
     description: How many failed, wholly or in part.
   left:
-    description: How many were left to the next sweep.
+    description: How many were left to the next catch-up run.
   type:
     description: For a single issue, its type.
   priority:
@@ -98,7 +98,7 @@ outputs:
   assignee:
     description: For a single issue, the login that was assigned.
   duplicate-of:
-    description: For a single issue, the issue that it was closed for or pointed to.
+    description: For a single issue, the earlier issue that its close or comment names.
   plan-file:
     description: For backlog, the plan's path from the workspace. Empty until Claude has answered.
 

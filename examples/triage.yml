@@ -9,8 +9,8 @@ assignment: true # or false, or only some: [bug, p0, p1]
 assign-suggested: false # true assigns a recent author where CODEOWNERS names nobody
 duplicates: close # or suggest, or off
 close-maintainers-duplicates: false
-related-issues: false
-second-look: true
+related-issues: false # true names up to three related issues in a comment
+second-look: true # the model reads what people add to a triaged issue
 
 labels:
   feature: [enhancement, proposal] # the first is written, and all are recognised
@@ -22,7 +22,8 @@ labels:
   needs-urgent-review: needs-urgent-review # for a possible vulnerability
   possibly-withdrawn: possibly-withdrawn
 
-native-types: false # true sets GitHub's Bug and Feature types; or map them: {docs: Task}
+# Unset, GitHub's issue types are set if you have no label for bugs or features.
+native-types: false # always labels; true sets the Bug and Feature types; or map them: {docs: Task}
 native-priority: false # true sets the Priority field; or map its options: {p0: Now, p1: Next}
 
 extra-labels:
@@ -57,7 +58,7 @@ replies:
     when: A bug without steps to reproduce it
     say: Could you add a minimal example?
     label: needs-reproducer
-    waits: true # the label comes off when the reporter answers
+    waits: true # the label comes off when someone answers
 
 slack-ids: # mentioned in alerts
   login-one: U012AB3CD

@@ -220,7 +220,10 @@ def test_the_stored_digest_time_says_where_the_next_digest_begins(repo, without,
 def test_the_stored_seconds_keep_the_last_digests_news_from_being_told_again(repo, without, told_again):
     restore(repo, "digest-time", without)
     assert repo.morning().status == 0
-    assert any("reopened on appeal" in text_of(message) for message in repo.slack.messages) == told_again
+    assert (
+        any("reopened after an objection" in text_of(message) for message in repo.slack.messages)
+        == told_again
+    )
 
 
 # The markers in comments

@@ -6,7 +6,7 @@ on:
   workflow_dispatch:
     inputs:
       command: { description: What to do, type: choice, options: [run, check, audit, backtest, backlog] }
-      issue: { description: Issue numbers (empty for a sweep) }
+      issue: { description: Issue numbers (empty to catch up) }
       since: { description: "How far back, such as 7d" }
       last: { description: Backtest this many issues with Claude (empty is free) }
       dry-run: { description: Write nothing, type: boolean }
@@ -36,7 +36,7 @@ jobs:
           slack-webhook-url: ${{ secrets.SLACK_WEBHOOK_URL }}
           cache-dir: .triage-cache
       - uses: actions/cache/save@v5
-        # A red sweep saves too. GitHub lets only these two events save.
+        # A failed run saves too. GitHub lets only these two events save.
         if: always() && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch')
         with:
           path: .triage-cache

@@ -128,12 +128,12 @@ def test_duplicates_that_people_closed_and_the_pointers(repo):
     repo.world.close(early, duplicate_of=repo.hang().number)  # the action could not have known of that one
     summary = audited(repo)
     assert (
-        "People closed 3 duplicates" in summary and "missed 1, and pointed to another issue on 2" in summary
+        "People closed 3 duplicates" in summary and "missed 1, and suggested another issue for 2" in summary
     )
     assert "1 right, 2 wrong, and 1 not ruled on" in summary
     assert "| left open | no duplicate | duplicate of #1 |" in summary
-    assert "| left open | pointed to #1 | duplicate of #3 |" in summary
-    assert "| pointer | pointed to #1 | fixed |" in summary and summary.count("| pointer |") == 1
+    assert "| left open | suggested #1 | duplicate of #3 |" in summary
+    assert "| suggestion | suggested #1 | fixed |" in summary and summary.count("| suggestion |") == 1
 
 
 def test_extra_and_team_labels(repo):

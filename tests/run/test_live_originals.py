@@ -13,9 +13,9 @@ from tests.standins.server import LOST_REQUEST
 @pytest.mark.parametrize(
     ("label", "reason"),
     [
-        ("Stale", "is marked stale"),
-        ("lifecycle/rotten", "is marked stale"),
-        ("no-issue-activity", "is marked stale"),
+        ("Stale", "is labelled stale"),
+        ("lifecycle/rotten", "is labelled stale"),
+        ("no-issue-activity", "is labelled stale"),
         ("needs-mre", "waits for its reporter"),
         ("status: awaiting response", "waits for its reporter"),
         ("on hold", "waits for its reporter"),
@@ -35,7 +35,7 @@ def test_no_close_goes_to_an_original_that_a_stale_bot_may_close(repo, label, re
 
 
 @pytest.mark.parametrize(
-    ("brings", "words"), [(True, "may bring what is awaited on"), (False, "may duplicate")]
+    ("brings", "words"), [(True, "may give the details requested in"), (False, "may duplicate")]
 )
 def test_the_queue_says_when_a_report_brings_what_the_original_waits_for(repo, brings, words):
     original, twin = repo.twins()

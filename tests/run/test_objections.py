@@ -104,7 +104,7 @@ def test_a_comment_on_our_close_reopens_it_or_is_put_before_a_maintainer(repo, b
     assert (twin.is_open, "needs-triage" in twin.labels, len(twin.comments)) == (reopened, flagged, 2)
     repo.morning()
     told = "".join(map(text_of, repo.slack.messages))
-    assert ("objects to its close" in told, "reopened on appeal" in told) == (
+    assert ("objects to its close" in told, "reopened after an objection" in told) == (
         flagged and not reopened,
         reopened,
     )
@@ -142,4 +142,4 @@ def test_an_appeal_that_the_model_missed_gets_its_owner_from_the_next_run(repo):
     repo.world.comment(twin, "/reopen", by=twin.author)
     repo.run(commented(twin), anthropic_api_key="sk-ant-revoked")
     repo.morning()
-    assert twin.assignees == ["ada"] and "reopened on appeal" in repo.told["New"]
+    assert twin.assignees == ["ada"] and "reopened after an objection" in repo.told["New"]

@@ -15,7 +15,7 @@ def test_what_since_leaves_comes_with_the_way_to_go_on(repo):
     backlog = [repo.world.open(f"Report {number}", days=80 - number) for number in range(3)]
     step = repo.run(button(since="90d"), max_issues=2)
     (since,) = re.findall(r"run it again with `since: (\S+)`", step.log)
-    assert "next sweep" not in step.summary + text_of(repo.slack.messages[0])
+    assert "next catch-up run" not in step.summary + text_of(repo.slack.messages[0])
     repo.clock.advance(days=20)
     repo.run(button(since=since))
     assert all("auto-triaged" in issue.labels for issue in backlog)
@@ -57,7 +57,7 @@ def test_on_a_signal_it_finishes_the_issue_in_hand_and_reports_the_rest(live, st
     step = live.finish(process)
     assert (step.status, step.errors, step.outputs["left"]) == (1, ["The run was cancelled."], "1")
     assert ("auto-triaged" in first.labels, second.labels) == (True, [])
-    assert "Left for the next sweep" in step.summary
+    assert "Left for the next catch-up run" in step.summary
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_an_earlier_report_that_merely_speaks_of_production_hides_no_outage(repo
     repo.triage(outage := repo.crash(body=f"{CRASH_BODY} {DOWN}.", author="other"))
     assert (headlines(repo), outage.is_open) == (["possible p0"], True)
     repo.triage(repo.crash(body=f"{CRASH_BODY} {DOWN}.", author="third", minutes=0))
-    assert headlines(repo) == ["possible p0", "a burst of reports"]
+    assert headlines(repo) == ["possible p0", "many reports of one problem"]
 
 
 @pytest.mark.parametrize("by", ["reporter", "passer-by"])

@@ -59,7 +59,7 @@ def test_copies_of_a_known_p0_are_no_new_p0_alert(repo, config):
     for report in range(4):
         repo.clock.advance(minutes=5)
         repo.triage(repo.outage(minutes=0, author=f"reporter-{report}"))
-    assert headlines(repo) == ["new p0", "a burst of reports"]
+    assert headlines(repo) == ["new p0", "many reports of one problem"]
 
 
 @pytest.mark.parametrize(("config", "labels"), [("", ["p1"]), ("priority: false", [])])
@@ -143,7 +143,7 @@ def test_copies_of_a_milder_report_alert_once(repo, verdict):
         repo.clock.advance(minutes=5)
         copy, repo.claude.verdicts[OUTAGE] = repo.outage(minutes=0), verdict
         repo.triage(copy)
-    assert headlines(repo) == ["new p0" if verdict is P0 else "possible p0", "a burst of reports"]
+    assert headlines(repo) == ["new p0" if verdict is P0 else "possible p0", "many reports of one problem"]
 
 
 def test_an_issue_whose_own_run_ends_just_after_the_digest_is_in_the_next(repo):

@@ -101,7 +101,9 @@ class DuplicateGrouper:
         step = CloseStep(issue.number, original.issue.number, fixed=not original.snapshot.is_open)
         against = self._check(pair, Occasion.PLAN).sentences
         if pair.comparison is None:
-            return PlanLine(step, issue.title, "An earlier run pointed to it.", against=against)
+            return PlanLine(
+                step, issue.title, "An earlier run suggested it as the original.", against=against
+            )
         why = pair.comparison.opinion.why
         if self.local:  # it is never sure and quotes nothing, which the plan says once
             why, against = "Alike in wording.", tuple(r for r in against if r not in (NOT_SURE, NOT_QUOTED))

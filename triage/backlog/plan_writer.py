@@ -88,9 +88,9 @@ class _PlanWriter:
             header += " Put the repository's name in it before you apply the plan."
         yield header
         ticks = (
-            "The local judge made it. That is a rough preview, so nothing starts ticked."
+            "It is a rough preview, made without Claude, so nothing starts ticked."
             if self._plan.preview
-            else "Only sure lines start ticked."
+            else "A line starts ticked only if nothing speaks against it."
         )
         yield (
             f"It covers {plural(read, 'open issue')}. {ticks} Put an x in the box of each line that you "

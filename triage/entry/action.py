@@ -111,7 +111,7 @@ def _execute(event: WorkflowEvent, context: Context, runner: Runner) -> int:
     with context.cleanup:
         if settings.command == "run":
             if settings.provider == "local":
-                context.warn("The local judge only previews, so nothing is written.")
+                context.warn("The local provider only previews, so nothing is written.")
             result = run(context, trigger, notify)
         elif settings.command == "backtest":
             result = backtest(context)
@@ -153,7 +153,7 @@ def _log_decisions(outcome: Outcome, runner: Runner) -> None:
             record.priority,
             record.assignee and f"assigned to {record.assignee}",
             record.duplicate_of
-            and f"{'closed for' if record.closed else 'points to'} #{record.duplicate_of}",
+            and f"{'closed as a duplicate of' if record.closed else 'may duplicate'} #{record.duplicate_of}",
             record.reopened and "reopened",
         ]
         runner.log(f"#{record.number} {record.title}: {', '.join(str(part) for part in said if part)}")

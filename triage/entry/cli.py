@@ -24,11 +24,11 @@ def _option(metavar: str, text: str, **more: Any) -> Any:
 
 
 Repo = Annotated[str | None, _option("OWNER/NAME", "A repository on GitHub.")]
-Issues = Annotated[Path | None, _option("FILE", "A tracker file, or the output of `gh issue list --json`.")]
+Issues = Annotated[Path | None, _option("FILE", "A file from `triage export` or `gh issue list --json`.")]
 Provider = Annotated[
     str | None, _option("NAME", "anthropic (default), bedrock, vertex, foundry, or local: no key.")
 ]
-Model = Annotated[str | None, _option("ID", "The model for the first call.")]
+Model = Annotated[str | None, _option("ID", "The model that triages each issue.")]
 DuplicateModel = Annotated[str | None, _option("ID", "The model for the second opinion on duplicates.")]
 Effort = Annotated[str | None, _option("LEVEL", "low (default), medium, high, or the model's `default`.")]
 BaseUrl = Annotated[str | None, _option("URL", "A gateway in front of the provider.")]
@@ -46,7 +46,7 @@ ModelDir = Annotated[
 ]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before spending money.")]
 CacheDir = Annotated[
-    Path | None, _option("DIR", "Where the index and paid answers are kept (~/.cache/issue-triage).")
+    Path | None, _option("DIR", "Keeps past issues and Claude's answers (~/.cache/issue-triage).")
 ]
 TimeLimit = Annotated[str | None, _option("MINUTES", "Take no new issue after this long.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON record a line, and nothing else.")]
@@ -67,7 +67,7 @@ def init(
     ] = Path(),
     config: Config = None,
 ) -> None:
-    """Write a workflow and a commented config for a repository. Nothing is overwritten."""
+    """Write a workflow and a config that suit a repository. Nothing is overwritten."""
     _execute("init", locals())
 
 
@@ -84,11 +84,11 @@ def run(
     digest: Annotated[
         bool,
         typer.Option(
-            "--digest", help="Post the whole digest to Slack: all since the last, and what still waits."
+            "--digest", help="Post the daily digest to Slack, with the issues that need a maintainer."
         ),
     ] = False,
     since: Annotated[
-        str | None, _option("WHEN", "Sweep issues updated since then: 48h, 7d, 2027-01-31.")
+        str | None, _option("WHEN", "Take the issues updated since then: 48h, 7d, 2027-01-31.")
     ] = None,
     max_issues: Annotated[int | None, _option("N", "Triage at most this many (100).")] = None,
     time_limit: TimeLimit = None,
@@ -105,7 +105,7 @@ def run(
     model_dir: ModelDir = None,
     json: Json = False,
 ) -> None:
-    """Triage these issues, or whatever is due, and show each decision."""
+    """Triage these issues, or catch up on all new ones, and show each decision."""
     _execute("run", locals())
 
 
@@ -128,7 +128,7 @@ def backtest(
     model_dir: ModelDir = None,
     json: Json = False,
 ) -> None:
-    """Replay history, and score it against what maintainers did."""
+    """Triage past issues again, and compare with what maintainers did."""
     _execute("backtest", locals())
 
 
@@ -216,7 +216,7 @@ def export(
     ] = None,
     config: Config = None,
 ) -> None:
-    """Save a repository's issues, links and fixes as a tracker file."""
+    """Save a repository's issues as a tracker file, for --issues."""
     _execute("export", locals())
 
 

@@ -114,7 +114,7 @@ def _settings(command: str, options: dict[str, Any]) -> Settings:
     if options.get("apply") and options.get("issues"):
         raise FixInput("--apply writes to GitHub, so it needs --repo. A tracker file is only read.")
     if options.get("apply") and settings.provider == "local":
-        raise FixInput("The local judge only previews. Leave out --apply, or choose another provider.")
+        raise FixInput("The local provider only previews. Leave out --apply, or choose another provider.")
     return settings
 
 

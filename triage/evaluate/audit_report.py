@@ -92,12 +92,12 @@ def _duplicates(audit: Audit) -> list[Block]:
         missed = len([review for review in closed_by_hand if not review.ours])
         sentences.append(
             f"People closed {plural(len(closed_by_hand), 'duplicate')} that the action had left open. "
-            f"It had missed {missed}, and pointed to another issue on {len(closed_by_hand) - missed}."
+            f"It had missed {missed}, and suggested another issue for {len(closed_by_hand) - missed}."
         )
     pointers = audit.of_kind("pointer")
     if count := len(pointers.reviews):
         sentences.append(
-            f"The action left {plural(count, 'pointer')} (a comment that names an earlier issue): "
+            f"The action suggested an earlier issue in {plural(count, 'comment')}: "
             f"{pointers.right} right, {pointers.wrong} wrong, and {count - pointers.total} not ruled on. "
             "One is right if people closed the issue as a duplicate of the one named, and wrong if they "
             "chose another or fixed a supposed duplicate."
@@ -119,5 +119,6 @@ def _changes(audit: Audit, repository: Repository) -> list[Block]:
     rows: list[list[Line]] = []
     for change in map(correction_fields, reversed(audit.corrections())):
         link = issue_link(repository, change["number"], change["title"])
-        rows.append([[link], change["kind"], change["decided"], change["now"]])
+        kind = "suggestion" if change["kind"] == "pointer" else change["kind"]
+        rows.append([[link], kind, change["decided"], change["now"]])
     return [Heading("Changes"), Table(("Issue", "Decision", "The action chose", "Now"), rows)] if rows else []

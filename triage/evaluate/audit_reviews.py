@@ -208,7 +208,7 @@ def _duplicates(history: History, links: LinkedDuplicates) -> Iterator[Review]:
         yield Review(issue, "close", closed_as, theirs or ("reopened",), wrong=wrong)
         return
 
-    ours = (f"pointed to #{pointer.original}",) if pointer else ()
+    ours = (f"suggested #{pointer.original}",) if pointer else ()
     if pointer or history.project.config.duplicates != "off":
         # The action could not have known of an original that was opened later.
         foreseeable = pointer_confirmed or not original or original < issue.number

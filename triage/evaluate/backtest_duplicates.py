@@ -24,22 +24,22 @@ class _StoppedAt(Enum):
 
     NO_EARLIER = "no earlier issue to find"
     NOT_SIMILAR = "not among the similar issues"
-    NOT_JUDGED = "the judge gave no answer"
-    NOT_SUSPECTED = "among the similar issues, but not suspected"
+    NOT_JUDGED = "the model gave no answer"
+    NOT_SUSPECTED = "among the similar issues, but not picked for a second opinion"
     OTHER_PREFERRED = "another issue was preferred"
-    TURNED_DOWN = "suspected, then turned down"
-    UNDER_SUGGEST = "under the threshold to point to it ({suggest:g})"
+    TURNED_DOWN = "turned down by the second opinion"
+    UNDER_SUGGEST = "under the threshold to suggest it ({suggest:g})"
     RULED_OUT = "ruled out: spam, or duplicates are off"
-    KEPT_OPEN = "pointed to, but kept open: {reasons}"
-    UNDER_CLOSE = "pointed to, but under the threshold to close ({close:g})"
+    KEPT_OPEN = "suggested, but kept open: {reasons}"
+    UNDER_CLOSE = "suggested, but under the threshold to close ({close:g})"
     FOUND = "found, and fit to close"
 
 
 _LOCAL_WORDING = {
     _StoppedAt.NOT_SUSPECTED: "among the similar issues, but none was alike enough",
     _StoppedAt.OTHER_PREFERRED: "another issue was more alike",
-    _StoppedAt.UNDER_CLOSE: "pointed to",
-    _StoppedAt.FOUND: "pointed to",
+    _StoppedAt.UNDER_CLOSE: "suggested",
+    _StoppedAt.FOUND: "suggested",
 }
 
 
@@ -151,7 +151,7 @@ def _lost_duplicates_table(known: Sequence[_KnownDuplicate], backtest: Backtest)
     if backtest.local:
         not_lost.add(_StoppedAt.UNDER_CLOSE)  # the local judge closes nothing
     else:
-        columns.append("The judge's reason")
+        columns.append("Reason given")
     lost = [each for each in reversed(known) if each.step not in not_lost]
     by_step = [[each for each in lost if each.step is step] for step in _StoppedAt]
     in_turn = [each for each in chain.from_iterable(zip_longest(*by_step)) if each]
@@ -193,8 +193,8 @@ def _closes(backtest: Backtest, links: LinkedDuplicates) -> list[Block]:
     if backtest.local:
         table = Table(("Likeness", "Pairs", "Linked by maintainers", "Not linked"), rows)
         caveat = (
-            "The local judge closes nothing. Its score is only how alike two texts are, so it is no guide to "
-            "the thresholds for Claude."
+            "The local provider closes nothing. Its score is only how alike two texts are, so it is no "
+            "guide to the thresholds for Claude."
         )
     else:
         table = Table(("Threshold", "Would close", "Right", "Wrong"), rows)
@@ -223,7 +223,7 @@ def _wrong_closes_table(closes: Score, backtest: Backtest) -> list[Block]:
     else:
         closing = backtest.project.config.duplicates == "close"
         verb = "Would be closed for" if closing else "Fit to close for"
-        columns = ["Not linked by maintainers", verb, "Sure", "The judge's reason"]
+        columns = ["Not linked by maintainers", verb, "Sure", "Reason given"]
     surest_first = sorted(map(backtest.record, closes.misses), key=_duplicate_confidence, reverse=True)
     rows = []
     for record in surest_first[:MISSES_SHOWN]:

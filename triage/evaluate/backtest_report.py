@@ -75,7 +75,7 @@ def _types(backtest: Backtest) -> list[Block]:
         _confusion_table(score, TYPES),
         *_precision_table(score, TYPES, heading="Type"),
         Paragraph(
-            "Precision is how often the judge was right when it chose one. "
+            "Precision is how often the action was right when it chose one. "
             "Recall is how many of the maintainers' it found."
         ),
         *_misses_table(surest_first, backtest),
@@ -98,7 +98,7 @@ def _priorities(backtest: Backtest) -> list[Block]:
     )
     return [
         Paragraph(
-            f"{_agreement(score)} The judge's is more urgent for {more_urgent:,}, "
+            f"{_agreement(score)} The action's is more urgent for {more_urgent:,}, "
             f"and less urgent for {score.wrong - more_urgent:,}."
         ),
         _confusion_table(score, PRIORITIES),
@@ -112,14 +112,14 @@ def _extra_labels(backtest: Backtest) -> list[Block]:
     if not names:
         return [Paragraph("The config names no extra labels.")]
     if backtest.local:
-        return [Paragraph("The local judge chooses no extra labels, so scoring them takes Claude.")]
+        return [Paragraph("The local provider chooses no extra labels, so scoring them takes Claude.")]
     score = Score(extra_label_reviews(backtest))
     summary = (
         f"Compared on the {plural(score.total, 'issue')} that maintainers gave any label. "
         "A label counts as wrong wherever they did not add it."
     )
     if unused := len(names) - len(score.by_label()):
-        summary += f" Neither they nor the judge used {unused} of the {len(names)}."
+        summary += f" Neither they nor the action used {unused} of the {len(names)}."
     latest_first = score.misses[::-1]
     most_different_first = sorted(
         latest_first, key=lambda miss: len(set(miss.ours) ^ set(miss.theirs)), reverse=True
@@ -176,7 +176,7 @@ def _confusion_table(score: Score, names: Sequence[str]) -> Table:
     their_names = sorted({theirs for theirs, _ in confusion}, key=names.index)
     our_names = sorted({ours for _, ours in confusion}, key=names.index)
     rows = [[theirs, *(str(confusion[theirs, ours]) for ours in our_names)] for theirs in their_names]
-    return Table(("Maintainers ↓ Judge →", *our_names), rows)
+    return Table(("Maintainers ↓ Action →", *our_names), rows)
 
 
 def _precision_table(score: Score, names: Iterable[str], heading: str) -> list[Block]:
@@ -194,7 +194,7 @@ def _misses_table(misses: Sequence[Review], backtest: Backtest) -> list[Block]:
     """Returns a table of the first few misses. It leaves out the local judge's reason, which never varies."""
     columns = ["Worst misses", "Maintainers", "Judge"]
     if not backtest.local:
-        columns.append("The judge's reason")
+        columns.append("Reason given")
     rows = []
     for miss in misses[:MISSES_SHOWN]:
         ours = ", ".join(miss.ours) or "none"

@@ -44,7 +44,7 @@ class RateLimited(RetryRequest):
     def __init__(self, seconds: float, *, is_stated: bool) -> None:
         super().__init__(
             f"GitHub's rate limit is reached for another {seconds / 60:.0f} min. "
-            "The next sweep takes up what is left.",
+            "The next catch-up run takes what is left.",
             seconds,
         )
         self.is_stated = is_stated

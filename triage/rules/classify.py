@@ -16,7 +16,7 @@ from triage.rules.quotes import supports_p0
 
 EXTRA_LABELS_AN_ISSUE = 3
 _NOT_P0 = (
-    "Not p0: that takes a sure verdict on a bug, and quotes that show production impact, "
+    "Not p0: the model must be sure that it is a bug, and quote words that show production impact, "
     "a regression and a reproducer."
 )
 _REPLACING = {
@@ -143,7 +143,7 @@ def _keep_type(
     history: History, verdict: Verdict, set_by: Actor, *, agrees: bool
 ) -> tuple[IssueType | None, Choice]:
     whose = "The form's type" if set_by is Actor.FORM else "The type"
-    doubt = "" if agrees or is_sure(history, verdict) else ": the verdict is not sure enough"
+    doubt = "" if agrees or is_sure(history, verdict) else ": the model is not sure enough"
     kind = history.type
     if agrees and not kind:
         kind = judged_type(history, verdict)
@@ -186,7 +186,9 @@ def choose_priority(
             return current, Choice(rests_on_verdict=True, reason=reason or "The priority is kept.")
         if not reason:
             reason = (
-                "Raised, since the reporter added to the issue." if second_look else "Replaces the form's."
+                "Raised, since the reporter added to the issue."
+                if second_look
+                else "Replaces the priority that the form applied."
             )
     if level in labels.ambiguous:
         return level, _ask_which_label(history, level)

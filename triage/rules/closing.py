@@ -53,7 +53,7 @@ class Fact(Enum):
     COMPARISON = "it was not compared again"
     AUTHOR = "its author's access was not looked up"
     RECENT_CLOSES = "the action's recent closes were not counted"
-    CUTOFF = "the date of the start or of the plan is not known"
+    CUTOFF = "the date of the first run or of the plan is not known"
 
 
 class _NotRead(Exception):
@@ -186,7 +186,7 @@ REASONS = (
     ),
     # A stale bot would close the original too, and both would be gone.
     _Row(
-        "the original is marked stale",
+        "the original is labelled stale",
         ALWAYS,
         lambda c: not c.by_fix and is_stale(c.original.snapshot.labels),
     ),

@@ -73,7 +73,7 @@ def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
             reasons=reasons,
         )
     if assessment.is_bookkeeping:
-        reasons = {"skipped": f"It is only marked: {State.BOOKKEEPING.value}."}
+        reasons = {"skipped": f"It only gets the label for triaged issues: {State.BOOKKEEPING.value}."}
         return Decision(
             writes=with_mark(history, []), type=history.type, priority=history.priority, reasons=reasons
         )

@@ -242,4 +242,4 @@ def _pick(logins: Sequence[str], recent: Sequence[str], load: Mapping[str, int])
     for author in map(str.casefold, recent):
         if author in with_room:
             return with_room[author], ", and has lately worked on the likely files"
-    return least_busy, f", with the fewest open issues of {len(logins)}"
+    return least_busy, f", and the least busy of the {len(logins)}"

@@ -23,7 +23,7 @@ class State(Enum):
     UPDATED = "its reporter has added to it, or it was reopened or transferred"
     FOLLOWED_UP = "people have commented on it"
     ANSWERED = "a maintainer or its reporter has answered"
-    APPEALED = "its close was appealed"
+    APPEALED = "someone has asked to reopen it"
     OBJECTED = "someone has commented on its close"
     DEFERRED = "its close had to wait for the hourly limit"
     UNFINISHED = "it was closed, but not yet labelled"
@@ -34,7 +34,7 @@ class State(Enum):
     CLOSED = "it is closed"
     LOCKED = "it is locked"
     IGNORED = "the config ignores its author or one of its labels"
-    BOOKKEEPING = "it is an app's bookkeeping"
+    BOOKKEEPING = "it is a list or status page that an app keeps"
     BACKLOG = "it is from before the action was set up, and a maintainer has seen it or nobody has touched it"
 
 

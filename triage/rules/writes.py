@@ -209,7 +209,7 @@ class CloseAsDuplicate(Write):
     original: int
 
     def describe(self, repository: Repository) -> list[Span]:
-        return ["closed in favour of ", issue_link(repository, self.original)]
+        return ["closed as a duplicate of ", issue_link(repository, self.original)]
 
     def variables(self, ids: NodeIds) -> Json:
         return {"original": ids.original}
@@ -242,7 +242,7 @@ class Mark(Write):
     is_last_try: bool = False  # it stays on, even if the rest of its request fails
 
     def describe(self, repository: Repository) -> list[Span]:
-        return ["marked ", Code(self.name)]
+        return ["labelled ", Code(self.name)]
 
     def variables(self, ids: NodeIds) -> Json:
         return AddLabels((self.name,)).variables(ids)

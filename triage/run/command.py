@@ -174,9 +174,9 @@ def _select(
     if allowance.held_back:
         context.warn(HELD_BACK.format(issues=plural(len(allowance.held_back), "issue")))
     if selection.over_the_limit and takes_none:
-        context.warn("GitHub's rate limit is running low, so this issue is left to the next sweep.")
+        context.warn("GitHub's rate limit is running low, so this issue waits for the next catch-up run.")
     elif selection.over_the_limit:
-        context.warn(f"More issues are due than `max-issues` ({limit}) allows.")
+        context.warn(f"More issues need triage than `max-issues` ({limit}) allows.")
     return selection
 
 

@@ -49,5 +49,5 @@ def advice_on_leftovers(outcome: Outcome, selection: Selection) -> Outcome:
         again = f"`since: {scope.touched_since.astimezone(UTC):%Y-%m-%dT%H:%MZ}`"
     else:
         return Outcome()
-    advice = f"Sweeps may not come back to these. To go on, run it again with {again}."
+    advice = f"Catch-up runs may not come back to these. To go on, run it again with {again}."
     return Outcome(advice=(advice,), beyond_sweeps=True)

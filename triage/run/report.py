@@ -38,15 +38,15 @@ _ALERTS: dict[str | None, str] = {
 }
 FIRST_RUN = (
     "This is the first run here, and it leaves older issues alone. To triage them, make a plan with the "
-    "`backlog` command, or run a sweep with `since: 30d`."
+    "`backlog` command. A run with `since: 30d` takes only recent ones that no maintainer has touched."
 )
 AS_IF_LIVE = (
     "The action is not live here yet, so this dry run takes issues as if it had gone live on "
     "{start:%Y-%m-%d}. A real run takes an issue from before yesterday only if no maintainer has seen it."
 )
 HELD_BACK = (
-    "The daily limits hold back {issues}, for later sweeps. One outsider's words are read "
-    f"{LOOKS_AN_OUTSIDER} times a day, and everybody's `max-issues-a-day` times."
+    "The daily limits hold back {issues}, for later catch-up runs. The model reads at most "
+    f"{LOOKS_AN_OUTSIDER} issues or updates a day from one outsider, and `max-issues-a-day` in all."
 )
 MARK_WAS_DELETED = (
     "The label `{label}` was deleted, and is made again. Triage goes on from {start:%Y-%m-%d}. "
@@ -78,7 +78,7 @@ def notices(outcome: Outcome, repository: Repository) -> list[Block]:
         blocks.append(Paragraph([*_links(numbers, repository), " failed: ", *with_code(fault)], "error"))
     blocks += [Paragraph(with_code(warning), "warning") for warning in outcome.warnings]
     if outcome.left:
-        lead = "Left: " if outcome.beyond_sweeps else "Left for the next sweep: "
+        lead = "Left: " if outcome.beyond_sweeps else "Left for the next catch-up run: "
         blocks.append(Paragraph([lead, *_links(outcome.left, repository)]))
     blocks += [Paragraph(with_code(advice)) for advice in outcome.advice]
     for number, reason in outcome.skipped.items():
@@ -92,7 +92,7 @@ def _footer(outcome: Outcome) -> list[Block]:
         searched, total = outcome.searched
         reach = plural(total, "issue") if searched == total else f"{searched:,} of {total:,} issues"
         if not outcome.records:
-            facts.append(f"The index holds {reach}.")
+            facts.append(f"The cache holds {reach}.")
         elif searched == total:
             facts.append(f"Searched {reach} for duplicates.")
         else:
@@ -137,7 +137,7 @@ def _result(record: Record, repository: Repository) -> list[Span]:
     if record.reopened:
         parts.append(["reopened"])
     elif record.look > 1 and record.confidence is not None:
-        parts.append(["looked at again"])
+        parts.append(["read again"])
     if record.alert in _ALERTS:
         parts.append([_ALERTS[record.alert]])
     if record.duplicate_of:
@@ -209,7 +209,7 @@ def _details(record: Record, repository: Repository) -> Details:
                 *(key for key in record.reasons if key not in ("owner", "ignored", "duplicate", "alert"))
             ),
         ),
-        ("Alert, for the words", sentences("alert")),
+        ("Quote behind the alert", sentences("alert")),
         ("Changes", [changes] if changes else []),
         ("Owner", sentences("owner")),
         ("Problem", sentences("ignored")),

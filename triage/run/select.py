@@ -85,7 +85,7 @@ def select(
         elif len(due) == limit:
             over.append(number)
         elif is_limited and not allowance.take_look(history):
-            skipped[number] = "the daily limits hold it back, until a later sweep"
+            skipped[number] = "the daily limits hold it back, until a later catch-up run"
         else:
             due.append(history)
     return Selection(

@@ -139,7 +139,7 @@ class Composer:
         notes = [self._counts(digest.counted), self._held_back(digest)]
         if troubles.left:
             left = f"{plural(len(troubles.left), 'issue')} left"
-            notes.append([f"{left}." if troubles.beyond_sweeps else f"{left} for the next sweep."])
+            notes.append([f"{left}." if troubles.beyond_sweeps else f"{left} for the next catch-up run."])
         if digest.audit:
             notes.append([digest.audit])
         if self.run_url:
@@ -191,7 +191,7 @@ def _shortened(title: str) -> str:
 def _alerts_headline(items: Sequence[QueueItem]) -> str:
     reason = items[0].need.reason
     if reason is Reason.BURST:
-        return "a burst of reports"
+        return "many reports of one problem"
     return "new p0" if reason is Reason.P0 else reason.value
 
 

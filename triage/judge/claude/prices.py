@@ -21,7 +21,7 @@ PRICES = {
     "claude-haiku-4-5": Price(1, 5, 1.25, 0.10),
 }
 
-# For estimates: an average issue's two calls at 2.5 bytes a token, as docs/performance.md works them out.
+# For estimates: an average issue's two calls at 2.5 bytes a token, as docs/evidence.md works them out.
 FIRST_CALL = Usage(1, input_tokens=2750, cache_read_tokens=1800, output_tokens=400)
 SECOND_CALL = Usage(1, input_tokens=3000, output_tokens=500)
 SHARE_COMPARED = 0.4

@@ -8,7 +8,7 @@ from triage.model.verdicts import IssueText, SecondOpinion, Verdict
 from triage.search.issues.embedding import Embedder
 
 WORTH_COMPARING = 0.6  # likeness
-_CAVEAT = "That is likeness alone: a sibling task scores as high."
+_CAVEAT = "That is only how alike the texts are. A related task can score as high."
 
 
 class LocalJudge:
@@ -23,7 +23,7 @@ class LocalJudge:
             type=kind,
             priority=guess_priority(case.text.issue, kind),
             confidence=round(confidence, 3),
-            why="Judged locally, from its wording and from how earlier issues were labelled.",
+            why="Guessed without Claude, from its wording and from how earlier issues were labelled.",
             file=files[0].path if files else None,
             suspects=tuple(best.issue.number for best in similar[:1] if best.score > WORTH_COMPARING),
         )

@@ -121,8 +121,8 @@ def may_share(role: str, other: str) -> bool:
 class Thresholds(Section):
     """Confidences, from 0 to 1."""
 
-    low_confidence: Share = Field(default=0.7, description="At or below this, a verdict is low-confidence.")
-    suggest: Share = Field(default=0.7, description="Above this, a comment points to the other issue.")
+    low_confidence: Share = Field(default=0.7, description="At or below this, an issue gets low-confidence.")
+    suggest: Share = Field(default=0.7, description="Above this, a comment suggests the earlier issue.")
     close: Share = Field(default=0.9, description="At or above this, a duplicate may be closed.")
 
     @model_validator(mode="after")
@@ -185,7 +185,7 @@ class Reply(Section):
     when: Condition = Field(description="The issues that it is for, as the model is told.")
     say: Text = Field(description="The comment.")
     label: LabelName | None = Field(default=None, description="Added with the comment.")
-    waits: bool = Field(default=False, description="Take the label off when the reporter answers.")
+    waits: bool = Field(default=False, description="Take the label off when someone answers.")
 
     @model_validator(mode="after")
     def _waits_with_a_label(self) -> Self:
@@ -222,13 +222,15 @@ class Config(Section):
     close_maintainers_duplicates: bool = Field(
         default=False, description="Also close duplicates that maintainers open."
     )
-    related_issues: bool = Field(default=False, description="Point to up to three related issues.")
+    related_issues: bool = Field(default=False, description="Name up to three related issues in a comment.")
     second_look: bool = Field(
         default=True, description="Have the model read what people add to a triaged issue."
     )
     labels: Labels = Field(default_factory=Labels)
     native_types: NativeTypes = Field(
-        default={}, description="GitHub issue types to set in place of labels. true means Bug and Feature."
+        default={},
+        description="GitHub issue types to set in place of labels. true means Bug and Feature. "
+        "Unset, those are set if the repository has a label for neither.",
     )
     native_priority: NativePriorities = Field(
         default={},

@@ -32,7 +32,7 @@ def check_models(context: Context) -> Iterator[Finding]:
     """Checks that both models answer, and that neither is about to be retired."""
     settings = context.settings
     if settings.provider == "local":
-        yield Finding("ok", "model", "The local judge needs no key. It only previews.")
+        yield Finding("ok", "model", "The local provider needs no key. It only previews.")
         return
     try:
         settings.require_model_access()

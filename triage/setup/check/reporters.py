@@ -40,8 +40,8 @@ def check_reporters(project: Project, authors: Sequence[IssueAuthor], tracker: T
     yield Finding(
         "warning",
         "duplicates",
-        f"Maintainers opened all of the last {len(people)} issues, and a maintainer's duplicate is only "
-        "pointed out, so nothing would ever close. To close those, set `close-maintainers-duplicates: true`.",
+        f"Maintainers opened all of the last {len(people)} issues, and a maintainer's duplicate gets only "
+        "a comment, so nothing would ever close. To close those, set `close-maintainers-duplicates: true`.",
     )
 
 

@@ -26,12 +26,12 @@ class WorkflowNeeds:
 
 
 _BUSY_TRIGGERS = """\
-  # Issues come daily, so edits and labels are handled at once, and each weekday has a sweep.
+  # Issues come daily, so edits and labels are handled at once, with a catch-up run each weekday.
   schedule: [{ cron: "3 8 * * 1-5" }]
   issues: { types: [opened, edited, reopened, labeled] }
 """
 _QUIET_TRIGGERS = """\
-  # Issues are few, so two sweeps a week are enough to catch edits and failed runs.
+  # Issues are few, so two catch-up runs a week are enough for edits and failed runs.
   schedule: [{ cron: "3 8 * * 1,4" }]
   issues: { types: [opened, reopened] }
 """
