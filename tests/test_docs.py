@@ -35,7 +35,7 @@ def test_outputs_agree_everywhere(repo):
 
 
 def test_config_keys_record_fields_and_variables_are_documented():
-    assert names(table("configuration.md", "`.github/triage.yml`")) == list(config_schema()["properties"])
+    assert names(table("configuration.md", "Config keys")) == list(config_schema()["properties"])
     assert set(names(table("command-line.md", "Records"))) == {field.name for field in fields(Record)} - {
         "writes",
         "evidence",
