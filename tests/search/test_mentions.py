@@ -141,7 +141,7 @@ def test_a_path_is_found_among_thousands_of_namesakes():
         *("spec/a_spec.rb", "src/test/java/A.java", "Acme.Tests/A.cs", "lib/LedgerTest.kt"),
         *("pkg/testdata/a.txt", "src/a.snap", "Cargo.lock", "web/package-lock.json", "pnpm-lock.yaml"),
         *("go.sum", "CHANGELOG.md", "docs/changes.rst", ".changeset/a.md", "acme.schema.json"),
-        "api/a.pb.go",
+        *("api/a.pb.go", "vendor/lib/a.go", ".github/ISSUE_TEMPLATE/bug.yml"),
     ],
 )
 def test_tests_and_generated_files_are_not_source(path):
@@ -150,7 +150,15 @@ def test_tests_and_generated_files_are_not_source(path):
 
 @pytest.mark.parametrize(
     "path",
-    ["src/latest.py", "src/contest/a.go", "src/lock.rs", "src/history.ts", "Makefile", "db/schema.sql"],
+    [
+        "src/latest.py",
+        "src/contest/a.go",
+        "src/lock.rs",
+        "src/history.ts",
+        "Makefile",
+        "app/vendor/a.rb",
+        "db/schema.sql",
+    ],
 )
 def test_look_alikes_are_source(path):
     assert is_source(path)

@@ -13,7 +13,7 @@ from triage.rules.history import History
 from triage.rules.writes import Assign, Unassign, Write
 
 MAX_CANDIDATES = 50
-SHORTLIST = 15
+SHORTLIST = 10
 BY_RANK_ALONE = 5
 OVERLOAD = 10  # open issues, beyond twice what the least busy candidate holds
 _NAMED = "an owner in CODEOWNERS"

@@ -54,7 +54,7 @@ class FileFinder:
         embedder: Embedder,
         now: datetime,
         fixes: Fixes,
-        limit: int = 60,
+        limit: int = 30,
     ) -> list[LikelyFile]:
         """Returns the files, best first. Calls `fixes` at most once, for issues that were fixed by `now`."""
         if not self._tree.paths:

@@ -12,7 +12,8 @@ from triage.search.files.mentions import FileMention, Name
 _SKIPPED_FOLDER = re.compile(
     r"(?:^|/)(?:_*(?:tests?|specs?|fixtures?|snapshots?|mocks?)_*|(?:unit|integration|e2e)[-_]?tests?|e2e|cypress"
     r"|test[-_]?(?:data|cases|suite|files|fixtures)|androidTest|[^/]*\.(?:unit|integration|functional)?tests?"
-    r"|changelogs?(?:\.d)?|\.changesets?|newsfragments|release[-_]?notes|node_modules|__generated__|\.git)(?:/|$)",
+    r"|changelogs?(?:\.d)?|\.changesets?|newsfragments|release[-_]?notes|node_modules|__generated__|\.git"
+    r"|^vendor|ISSUE_TEMPLATE)(?:/|$)",
     re.IGNORECASE,
 )
 _SKIPPED_NAME = re.compile(
@@ -45,7 +46,7 @@ _Fit = tuple[int, ...]  # how certain a match is, then what breaks ties
 
 
 def is_source(path: str) -> bool:
-    """Returns False for tests, fixtures, snapshots, lock files, changelogs and generated files."""
+    """Returns False for tests, fixtures, lock files, changelogs, forms, and generated or vendored code."""
     folder, _, name = path.rpartition("/")
     return bool(name) and not _is_skipped(folder) and not _SKIPPED_NAME.search(name)
 
