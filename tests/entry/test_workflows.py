@@ -161,7 +161,15 @@ def test_every_workflow_restores_the_newest_cache_and_saves_a_new_one(path):
     assert steps.index(restore) < steps.index(ours)
 
 
-@pytest.mark.parametrize("path", ["examples/workflows/full.yml", "triage/setup/init/workflow.yml"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        (ROOT / "examples/workflows/full.yml").read_text(),
+        (ROOT / ".github/workflows/triage.yml").read_text(),
+        gone_live(BUSY),
+    ],
+    ids=["example", "ours", "init"],
+)
 @pytest.mark.parametrize(
     "action, more, starts",
     [
@@ -176,10 +184,12 @@ def test_every_workflow_restores_the_newest_cache_and_saves_a_new_one(path):
         ("created", {"issue.pull_request": True}, False),
     ],
 )
-def test_a_runner_starts_only_where_there_may_be_work(path, action, more, starts):
+def test_a_runner_starts_only_where_there_may_be_work(text, action, more, starts):
     event = {"action": action, "issue": bool(action)} | more
     condition = re.sub(
-        r"github\.event\.([\w.]+)", lambda at: repr(event.get(at[1], "")), triage_job(ROOT / path)["if"]
+        r"github\.event\.([\w.]+)",
+        lambda at: repr(event.get(at[1], "")),
+        yaml.safe_load(text)["jobs"]["triage"]["if"],
     )
     python = re.sub("!(?!=)", " not ", condition).replace("&&", "and").replace("||", "or")
     assert bool(eval(python)) == starts
@@ -187,9 +197,12 @@ def test_a_runner_starts_only_where_there_may_be_work(path, action, more, starts
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/workflows/*.yml")), ids=lambda path: path.name)
 def test_every_example_runs_on_comments_and_reopened_issues_but_not_on_pull_requests(path):
-    triggers = yaml.safe_load(path.read_text())[True]
+    is_one_of_a_pair = path.name in ("caller.yml", "organisation.yml")
+    caller = path.with_name("caller.yml") if is_one_of_a_pair else path
+    called = path.with_name("organisation.yml") if is_one_of_a_pair else path
+    triggers = yaml.safe_load(caller.read_text())[True]
     assert "reopened" in triggers["issues"]["types"] and "issue_comment" in triggers
-    assert "!github.event.issue.pull_request" in triage_job(path)["if"]
+    assert "!github.event.issue.pull_request" in triage_job(called)["if"]
 
 
 def test_the_chaining_example_reads_the_file_that_a_run_leaves(repo):

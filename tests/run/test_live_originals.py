@@ -1,5 +1,6 @@
 """An issue is closed only for an original that is alive, and a close that had to wait is made later."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -19,7 +20,10 @@ from tests.standins.server import LOST_REQUEST
         ("needs-mre", "waits for its reporter"),
         ("status: awaiting response", "waits for its reporter"),
         ("on hold", "waits for its reporter"),
+        ("WaitingForInfo", "waits for its reporter"),
+        ("pending-close", "is labelled stale"),
         ("never-stale", None),
+        ("stale-bot-exempt", None),
         ("needs-design", None),
         ("waiting for upstream response", None),
     ],
@@ -123,3 +127,72 @@ def test_after_a_release_that_holds_the_fix_the_comment_says_to_upgrade(repo, fi
     repo.world.released_at = released and now - timedelta(days=released)
     (record,) = repo.triage(repo.crash()).records
     assert (record["comment"], "Please upgrade" in record["comment_text"]) == (kind, kind == "released")
+
+
+@pytest.mark.parametrize(
+    ("words", "by", "line"),
+    [("/reopen", None, "reopened after an objection"), ("Mine is not the same at all", "x", "objects")],
+)
+def test_an_objection_to_a_later_close_enters_the_queue(repo, words, by, line):
+    repo.world.files[".github/CODEOWNERS"] = "/src/network/ @bo\n"
+    (copy,) = copies_in_an_outage(repo, 1)
+    assert "needs-triage" in copy.labels
+    repo.morning(), repo.morning()
+    assert not copy.is_open and "needs-triage" not in copy.labels
+    repo.claude.verdicts[CRASH] = {"follow_up": ["other_objects"]}
+    repo.says(copy, words, by=by or copy.author), repo.morning()
+    assert line in repo.told["New"]
+
+
+@pytest.mark.parametrize("identity", IDENTITIES)
+def test_a_later_close_is_no_evidence_for_the_next_report(repo, identity):
+    repo.act_as(identity)
+    copies_in_an_outage(repo, 1), repo.morning()
+    repo.triage(repo.crash(author="late", minutes=0))
+    (shown,) = re.findall(r"<i [^>]*>", prompt(repo.claude.calls[0]))
+    assert 'number="1"' in shown and "duplicates" not in shown
+
+
+def test_a_copy_that_waits_for_its_close_stands_for_its_original(repo):
+    (copy,) = copies_in_an_outage(repo, 1)
+    repo.clock.advance(minutes=70)
+    repo.claude.verdicts[CRASH] = {"duplicate_of": copy.number}
+    repo.triage(late := repo.crash(author="late", minutes=0))
+    assert late.duplicate_of == 1
+
+
+@pytest.mark.parametrize(("confidence", "is_asked"), [(0.95, False), (0.8, True)])
+def test_a_copy_that_waits_for_its_close_is_asked_for_nothing(repo, confidence, is_asked):
+    repo.configure(WAITING_REPLY)
+    copies_in_an_outage(repo, 1)
+    repo.claude.verdicts[CRASH] = {"duplicate_of": 1, "replies": ["more"]}
+    repo.claude.opinions[CRASH] = {"confidence": confidence}
+    repo.triage(late := repo.crash(author="late", minutes=0))
+    assert (late.is_open, "needs-info" in late.labels) == (True, is_asked)
+
+
+def test_being_sure_in_another_repository_closes_nothing_here(repo):
+    (copy,) = copies_in_an_outage(repo, 1)
+    repo.clock.advance(hours=2)
+    repo.world.record(copy, "TransferredEvent", "mover[bot]")
+    repo.clock.advance(minutes=1)
+    repo.claude.opinions[CRASH] = {"confidence": 0.75}
+    repo.morning(), repo.morning()
+    assert (copy.is_open, len(copy.comments)) == (True, 2)
+
+
+def test_edited_copies_keep_no_other_copy_waiting(repo):
+    *edited, untouched = copies_in_an_outage(repo, 4)
+    repo.clock.advance(minutes=5)
+    for copy in edited:
+        repo.world.edit(copy, f"{copy.body} ")
+    repo.morning(max_issues="3")
+    assert not untouched.is_open
+
+
+def test_a_duplicate_that_a_maintainer_left_open_is_not_shown_as_a_mistake(repo):
+    original, twin = repo.twins()
+    repo.world.record(twin, "MarkedAsDuplicateEvent", "maintainer", canonical=1, duplicate=twin.number)
+    original.timeline.append(twin.timeline[-1])
+    repo.triage(repo.crash(author="third", minutes=0))
+    assert re.findall("<(merged|reopened)>", prompt(repo.claude.calls[-1])) == ["merged"]

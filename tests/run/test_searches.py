@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from tests.harness import OUTAGE, P0
 from tests.standins.claude import is_second_opinion, prompt
 from tests.standins.github import operation
+from tests.standins.server import Reply
 
 CAUSE = "Store downloads under content addressed keys"
 SYMPTOM = "同じファイルが二回取得されます"
@@ -69,3 +71,20 @@ def test_the_model_sees_how_people_have_used_each_priority(repo, by, is_shown):
     (call,) = repo.claude.calls
     assert ('<level name="p1" with="regression">The lexer broke 0 | ' in prompt(call)) == is_shown
     assert ("<priorities>" in call.json["system"][0]["text"]) == is_shown
+
+
+def test_a_failed_search_for_the_models_titles_costs_no_label_and_no_alert(repo):
+    bury(repo, 600)
+    issue = repo.outage()
+    repo.claude.verdicts[OUTAGE] = P0 | {"searches": ["Payments are rejected"]}
+    failed = []
+
+    def fail_after_the_verdict(request):
+        if operation(request) == "Search" and repo.claude.calls:
+            failed.append(request)
+            return Reply(502, {})
+        return None
+
+    repo.github.intercept = fail_after_the_verdict
+    repo.triage(issue)
+    assert failed and "p0" in issue.labels and len(repo.slack.messages) == 1

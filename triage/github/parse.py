@@ -92,7 +92,7 @@ def _events(issue: Json) -> Iterator[TimelineEvent]:
             subject=_subject(node, issue),
             id=node.get("id", ""),
             hidden=node.get("isMinimized", False),
-            undone=(node.get("duplicate") or {}).get("state") == "OPEN",
+            undone=(node.get("duplicate") or {}).get("stateReason") == "REOPENED",
         )
 
 

@@ -90,7 +90,7 @@ class IssueText:
     boilerplate: frozenset[str] = frozenset()  # lines that came with a form
     comments: tuple[Comment, ...] = ()  # for the issue in hand, only the reporter's
     merged: tuple[str, ...] = ()  # the titles of the issues that people merged into it
-    reopened: tuple[str, ...] = ()  # the titles of those that the action closed for it, and people reopened
+    reopened: tuple[str, ...] = ()  # the titles of those that were closed for it, and then reopened
     waits_for_reporter: bool = False
     # For the issue in hand:
     new_words: tuple[Comment, ...] = ()  # that no triage has read, whoever wrote them

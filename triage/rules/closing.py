@@ -244,11 +244,6 @@ REASONS = (
     _Row("it may need a maintainer urgently", UNASKED, lambda c: c.is_alarming),
     _Row("it predates the action", LIVE, lambda c: c.issue.issue.created_at < _known(c.cutoff, Fact.CUTOFF)),
     _Row("it was triaged before", LIVE, lambda c: c.issue.marked and not c.issue.deferred_at),
-    _Row(
-        "a report was edited since it was judged",
-        Occasion.RESUME,
-        lambda c: c.issue.deferred_at and c.issue.edited_since(c.issue.deferred_at),
-    ),
     _Row("its author is a maintainer", UNASKED, _is_a_maintainers_own),
     _Row(
         TOO_MANY,

@@ -11,7 +11,7 @@ CommentKind = Literal[
     "closed", "duplicate", "covered", "regression", "fixed", "released", "discussed", "reply"
 ]
 # Only the hourly limit keeps it open; or it brings what the original waits for.
-CommentNote = Literal["sure", "awaited"]
+CommentNote = Literal["deferred", "awaited"]
 
 
 @dataclass(frozen=True, slots=True)

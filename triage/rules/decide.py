@@ -10,7 +10,7 @@ from triage.project.labels import LOW_CONFIDENCE
 from triage.rules import classify, replies
 from triage.rules.alerts import RaisedAlert, alert_for, reported_harm, was_flagged
 from triage.rules.assessment import Assessment
-from triage.rules.attention import waits_for_more_than_triage
+from triage.rules.attention import own_flags, waits_for_more_than_triage
 from triage.rules.authorship import Actor
 from triage.rules.classify import Choice
 from triage.rules.closing import Fact
@@ -100,6 +100,8 @@ def _deferred_close(facts: DecisionInput) -> Decision:
             comment = BotComment("closed", resolution.original)
             writes.append(PostComment(comment, write_comment(comment, history.project.config)))
         writes.append(CloseAsDuplicate(resolution.original))
+        # Lists of issues show no comments, so there only the mark tells that this close is ours.
+        writes += with_mark(history, label_writes(history, add=(), remove=own_flags(history)))
     elif not resolution.fact_to_read:
         raise SkipIssue(next(iter(resolution.kept_open_by), "its original is gone"))
     return Decision(

@@ -78,7 +78,7 @@ def resolve(
         return Resolution(number, None if pointer and pointer.kind == "closed" else "closed", close=True)
     note: CommentNote | None = None
     if check.sentences == (TOO_MANY,):
-        note = "sure"
+        note = "deferred"
     elif comparison and comparison.opinion.brings_awaited and original.waits_for_reporter:
         note = "awaited"
     return Resolution(number, comment, note, kept_open_by=check.sentences, fact_to_read=check.fact_to_read)

@@ -57,7 +57,7 @@ def _words(text: str) -> set[str]:
 
 def waiting_labels(history: History) -> dict[str, datetime]:
     """Returns the issue's labels that wait for an answer, whoever put them on, and since when."""
-    names = [reply.label for reply in history.project.config.replies.values() if reply.waits and reply.label]
+    names = history.project.config.waiting_labels
     return {name: history.labelled_at(name) for name in names if history.has(name)}
 
 

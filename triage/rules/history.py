@@ -158,8 +158,7 @@ class History(Authorship):
             return False
         if event.kind == "labeled":
             return self.project.labels.is_needs_triage(event.subject)
-        waits = [reply.label for reply in self.project.config.replies.values() if reply.waits]
-        return event.kind == "unlabeled" and event.subject in waits
+        return event.kind == "unlabeled" and event.subject in self.project.config.waiting_labels
 
     def has_response_since(self, moment: datetime) -> bool:
         return any(response.at >= moment for response in self.responses)
@@ -235,9 +234,9 @@ class History(Authorship):
     @property
     def deferred_at(self) -> datetime | None:
         """When the action was sure that it is a duplicate, and only the hourly limit kept it open."""
-        return next(
-            (event.at for event, comment in self.bot_comments.items() if comment.note == "sure"), None
-        )
+        times = [event.at for event, comment in self.bot_comments.items() if comment.note == "deferred"]
+        arrived_at = self.transferred_at or self.issue.created_at
+        return next((at for at in times if at >= arrived_at), None)
 
     @cached_property
     def unfinished_comment(self) -> BotComment | None:

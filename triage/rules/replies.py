@@ -22,6 +22,7 @@ def compose(
     only_points = (
         is_spam
         or resolution.close
+        or resolution.note == "deferred"
         or facts.predates_the_action
         or history.unfinished_comment
         or history.author_is_maintainer

@@ -37,6 +37,9 @@ class Assessor:
     def compare_all(self, chunk: Chunk) -> None:
         """Gives each issue whose verdict names suspects a second opinion."""
         chunk.where(_has_suspects).together(self._read_suspects)
+        has_a_copy = chunk.where(lambda work: any(each.deferred_at for each in work.suspects.values()))
+        has_a_copy.each(_replace_waiting_copies)
+        has_a_copy.together(self._read_suspects)
         # The texts are made here, since only this thread may use the index.
         texts: dict[int, list[IssueText]] = {}
 
@@ -124,6 +127,17 @@ class Assessor:
 
 def _suspects_of(work: IssueWork) -> tuple[int, ...]:
     return work.assessment.verdict.suspects if work.assessment.verdict else ()
+
+
+def _replace_waiting_copies(work: IssueWork) -> None:
+    """Replaces each suspect that waits to be closed by its original, which an outage's copies can hide."""
+    assert work.assessment.verdict
+    numbers = [
+        suspect.pointer.original if suspect.pointer and suspect.deferred_at else number
+        for number, suspect in work.suspects.items()
+    ]
+    verdict = replace(work.assessment.verdict, suspects=tuple(dict.fromkeys(numbers)))
+    work.assessment = replace(work.assessment, verdict=verdict)
 
 
 def _has_suspects(work: IssueWork) -> bool:

@@ -1,11 +1,13 @@
 """The gather phase: finds each issue's similar issues and likely files."""
 
 from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
 from triage.judge.base import EXCERPTS, Case
+from triage.model.errors import RetryNextRun
 from triage.model.issues import Issue, Priority
 from triage.model.tracker import Tracker
 from triage.model.verdicts import Evidence, IssueText
@@ -92,8 +94,9 @@ class Gatherer:
         issue, verdict = work.history.issue, work.assessment.verdict
         if not (verdict and verdict.searches and worth_comparing(work.history, verdict)):
             return
-        for query in title_queries(issue, verdict.searches):
-            self.loader.load_for(query)
+        with suppress(RetryNextRun):  # the verdict is paid for, and may hold an alert
+            for query in title_queries(issue, verdict.searches):
+                self.loader.load_for(query)
         shown = {similar.issue.number for similar in work.assessment.evidence.similar}
         found = find_by_titles(
             self.loader.index, self.embedder, issue, verdict.searches, self.tracker.now(issue), shown

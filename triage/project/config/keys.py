@@ -268,6 +268,11 @@ class Config(Section):
     def slack_id(self, handle: str) -> str | None:
         return _by_handle(self.slack_ids, handle)
 
+    @property
+    def waiting_labels(self) -> list[str]:
+        """The labels of the replies that wait for an answer."""
+        return [reply.label for reply in self.replies.values() if reply.waits and reply.label]
+
     def prioritises(self, type: IssueType | None) -> bool:
         """Returns whether an issue of this type is to get a priority, or might be if its type is unknown."""
         if isinstance(self.priority, bool) or type is None:
