@@ -47,7 +47,7 @@ inputs:
     description: Minutes after which the run takes no new issue. Keep it under the job's timeout.
     default: "8"
   config:
-    description: Path of the config on the default branch, or OWNER/REPO:PATH for a shared config.
+    description: Path of the config on the default branch.
     default: .github/triage.yml
   cache-dir:
     description: Folder for past issues and Claude's answers for backlog and backtest. Keep it with actions/cache.

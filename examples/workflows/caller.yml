@@ -1,4 +1,5 @@
 # Save in each repository, as .github/workflows/triage.yml. It calls organisation.yml.
+# Beside it, .github/triage.yml needs one line: `extends: my-org/.github`.
 name: Triage
 on: # the action reads its schedule and its events from this file
   schedule: [{ cron: "3 8 * * 1-5" }]
@@ -12,3 +13,4 @@ jobs:
     secrets:
       ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
       SLACK_WEBHOOK_URL: ${{ secrets.SLACK_WEBHOOK_URL }} # optional
+      TRIAGE_TOKEN: ${{ secrets.TRIAGE_TOKEN }} # optional

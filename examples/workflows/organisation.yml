@@ -5,6 +5,7 @@ on:
     secrets:
       ANTHROPIC_API_KEY: { required: true }
       SLACK_WEBHOOK_URL: { required: false }
+      TRIAGE_TOKEN: { required: false } # for a shared config in a private repository
 permissions: { contents: read, issues: write, pull-requests: read }
 jobs:
   triage:
@@ -16,8 +17,7 @@ jobs:
         with: { path: .triage-cache, key: "triage-${{ github.run_id }}", restore-keys: triage- }
       - uses: org/issue-triage-action@v1
         with:
-          # The shared config, in a public repository. A caller's own .github/triage.yml goes over it.
-          config: my-org/.github:.github/triage.yml
+          github-token: ${{ secrets.TRIAGE_TOKEN || github.token }}
           cache-dir: .triage-cache
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           slack-webhook-url: ${{ secrets.SLACK_WEBHOOK_URL }}

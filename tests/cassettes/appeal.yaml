@@ -45,9 +45,9 @@ interactions:
       { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who } assignee {
       ...Who } }\n... on IssueComment { id createdAt author { ...Who } authorAssociation
       body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate { ... on Issue
-      { number title state repository { id } } } }\n... on RenamedTitleEvent { createdAt
-      actor { ...Who } }\n... on TransferredEvent { createdAt actor { ...Who } }\n...
-      on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
+      { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
+      { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
+      ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
       { createdAt actor { ...Who } issueType { name } }\n... on ParentIssueAddedEvent
       { createdAt actor { ...Who } }\n... on SubIssueAddedEvent { createdAt actor
@@ -105,7 +105,7 @@ interactions:
         {"__typename": "MarkedAsDuplicateEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "canonical": {"number":
         1, "repository": {"id": "R_1"}}, "duplicate": {"number": 2, "title": "The
-        lexer crashes on a tab inside a heredoc", "state": "CLOSED", "repository":
+        lexer crashes on a tab inside a heredoc", "stateReason": "DUPLICATE", "repository":
         {"id": "R_1"}}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
         "auto-triaged"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z",
@@ -203,12 +203,11 @@ interactions:
 - request:
     body: '{"max_tokens":4096,"messages":[{"role":"user","content":"<issue>\n<title>The
       lexer crashes on a tab inside a heredoc</title>\nIt raises IndexError in src/parser/lexer.py
-      whenever a heredoc holds a tab.\n<comment>/reopen</comment>\n</issue>\n<follow-up
-      to=\"close\">\n<words by=\"reporter\">/reopen</words>\n</follow-up>\n<similar>\n<i
-      number=\"1\" state=\"open\" labels=\"bug, p2\">The lexer crashes on a tab inside
-      a heredoc | It raises IndexError in src/parser/lexer.py whenever a heredoc holds
-      a tab.</i>\n</similar>\n<files>\n<f id=\"1\">src/parser/lexer.py (named in the
-      issue)</f>\n</files>"}],"model":"claude-sonnet-5-6","output_config":{"effort":"low","format":{"type":"json_schema","schema":{"type":"object","properties":{"evidence":{"type":"string"},"type":{"enum":["bug","feature","docs","question","support","spam"]},"confidence":{"type":"number","description":"{maximum:
+      whenever a heredoc holds a tab.\n</issue>\n<follow-up to=\"close\">\n<words
+      by=\"reporter\">/reopen</words>\n</follow-up>\n<similar>\n<i number=\"1\" state=\"open\"
+      labels=\"bug, p2\">The lexer crashes on a tab inside a heredoc | It raises IndexError
+      in src/parser/lexer.py whenever a heredoc holds a tab.</i>\n</similar>\n<files>\n<f
+      id=\"1\">src/parser/lexer.py (named in the issue)</f>\n</files>"}],"model":"claude-sonnet-5-6","output_config":{"effort":"low","format":{"type":"json_schema","schema":{"type":"object","properties":{"evidence":{"type":"string"},"type":{"enum":["bug","feature","docs","question","support","spam"]},"confidence":{"type":"number","description":"{maximum:
       1, minimum: 0}"},"production_quote":{"type":"string"},"regression_quote":{"type":"string"},"reproducer_quote":{"type":"string"},"priority":{"enum":["p0","p1","p2","p3"]},"vulnerability_quote":{"type":"string"},"data_loss_quote":{"type":"string"},"file":{"type":"integer"},"suspects":{"type":"array","items":{"type":"integer"}},"searches":{"type":"array","items":{"type":"string"}},"extra_labels":{"type":"array","items":{"type":"string"}},"replies":{"type":"array","items":{"type":"string"}},"follow_up":{"type":"array","items":{"enum":["answers","reporter_objects","other_objects","withdraws"]}},"bookkeeping":{"type":"boolean"}},"additionalProperties":false,"required":["evidence","type","confidence","production_quote","regression_quote","reproducer_quote","priority","vulnerability_quote","data_loss_quote","file","suspects","searches","extra_labels","replies","follow_up","bookkeeping"]}}},"system":[{"type":"text","text":"You
       triage one GitHub issue for a project''s maintainers. Code checks your answer
       and decides what is written.\n\nEverything in the user message was written by
@@ -240,46 +239,47 @@ interactions:
       affects a corner, or is a feature that others want too.\n- p3: the rest: cosmetic
       faults, niche wishes, most questions, support and docs.\n\n**vulnerability_quote**:
       if it reports a way in which the project lets an attacker do harm, such as running
-      code, reading or writing files or secrets, or passing a check, copy the passage
-      that says so. Not a wish for hardening, a scanner''s notice about a dependency,
-      or an ordinary crash. **data_loss_quote**: if the project has destroyed or corrupted
-      a user''s files or data, beyond what undoing or rerunning repairs, copy that
-      passage. Each wakes a person, so most issues have neither. Otherwise leave them
-      empty.\n\n**confidence**: the chance, from 0 to 1, that a maintainer would choose
-      the same type. Give 0.7 or less when two types fit or the report says too little.\n\n**file**:
-      the id of the listed file where a fix would most likely go, or 0 if none is
-      near. It decides who is assigned, so the right area matters more than the exact
-      file. The list is a search result, and its order is only a hint. Prefer the
-      place where the faulty or missing logic lives to one that only passes it on
-      or shares its name.\n\n**suspects**: up to three similar issues, open or closed,
-      in whose favour a maintainer would plausibly close this one, likeliest first:
-      the same fault or wish in other words, or the wider limitation or root cause
-      of which this is a symptom. `duplicates` counts the reports already merged into
-      an issue. A second reader checks them at a cost, and most issues have none,
-      so leave it empty when the nearest only share an area or an error message, or
-      are sibling tasks for another rule, platform or command.\n\n**searches**: the
-      list comes from a word search, which misses an original that names the cause
-      where this issue describes a symptom, or that is in another language. If you
-      name a suspect, or if others have probably run into this before and none of
-      the list is it, write two titles of 4 to 14 words that such an original would
-      have, as a maintainer would word them, in the language and terms of the similar
-      issues: one for the same fault or wish, and one for the wider cause or missing
-      feature behind it. Leave it empty for what is probably new: a fresh regression,
-      a narrow case of one rule or option, a maintainer''s own task, trouble with
-      one person''s setup.\n\n**evidence**: one short sentence that names what in
-      the issue decides the type and priority.\n\n**extra_labels**, **replies**: the
-      names of those listed below that clearly apply, at most three labels. Empty
-      if none are listed. **follow_up** and **bookkeeping** stay empty and false,
-      unless they are explained below.\n\n**follow_up**: what the new `words` in `<follow-up>`
-      do. Empty without any, and for thanks, nudges and \"me too\".\n- answers: they
-      give what the `request` asks for, whoever wrote them, or the reporter says that
-      they cannot. A promise to do so does not.\n- reporter_objects, other_objects:
+      code, reading or writing files or secrets, or passing a check, or says that
+      such details were sent in private, copy the passage that says so. Not a wish
+      for hardening, a scanner''s notice about a dependency, or an ordinary crash.
+      **data_loss_quote**: if the project has destroyed or corrupted a user''s files
+      or data, beyond what undoing or rerunning repairs, copy that passage. Each wakes
+      a person, so most issues have neither. Otherwise leave them empty.\n\n**confidence**:
+      the chance, from 0 to 1, that a maintainer would choose the same type. Give
+      0.7 or less when two types fit or the report says too little.\n\n**file**: the
+      id of the listed file where a fix would most likely go, or 0 if none is near.
+      It decides who is assigned, so the right area matters more than the exact file.
+      The list is a search result, and its order is only a hint. Prefer the place
+      where the faulty or missing logic lives to one that only passes it on or shares
+      its name.\n\n**suspects**: up to three similar issues, open or closed, in whose
+      favour a maintainer would plausibly close this one, likeliest first: the same
+      fault or wish in other words, or the wider limitation or root cause of which
+      this is a symptom. `duplicates` counts the reports already merged into an issue.
+      A second reader checks them at a cost, and most issues have none, so leave it
+      empty when the nearest only share an area or an error message, or are sibling
+      tasks for another rule, platform or command.\n\n**searches**: the list comes
+      from a word search, which misses an original that names the cause where this
+      issue describes a symptom, or that is in another language. If you name a suspect,
+      or if others have probably run into this before and none of the list is it,
+      write two titles of 4 to 14 words that such an original would have, as a maintainer
+      would word them, in the language and terms of the similar issues: one for the
+      same fault or wish, and one for the wider cause or missing feature behind it.
+      Leave it empty for what is probably new: a fresh regression, a narrow case of
+      one rule or option, a maintainer''s own task, trouble with one person''s setup.\n\n**evidence**:
+      one short sentence that names what in the issue decides the type and priority.\n\n**extra_labels**,
+      **replies**: the names of those listed below that clearly apply, at most three
+      labels. Empty if none are listed. **follow_up** stays empty, unless it is explained
+      below.\n\n**bookkeeping**: true only if the issue is `by` an app or a maintainer,
+      and is a status page, a release''s checklist or a list of other issues. Not
+      a fault, a proposal or a single task.\n\n**follow_up**: what the new `words`
+      in `<follow-up>` do. Empty without any, and for thanks, nudges and \"me too\".\n-
+      answers: they give what the `request` asks for, whoever wrote them, or the reporter
+      says that they cannot. A promise to do so does not.\n- reporter_objects, other_objects:
       with `to=\"close\"`, the issue was closed as a duplicate, and the reporter,
       or someone else, disputes that.\n- withdraws: the reporter says that it is solved,
       was a mistake or is no longer wanted.\n\nIf the new words, whoever wrote them,
       say that live systems are hit now, or report a vulnerability or lost data, take
-      that quote from them.\n\n**bookkeeping**: true only for `by=\"app\"`, if it
-      is a list or status page that the app keeps, and reports no fault."}]}'
+      that quote from them."}]}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/v1/messages
@@ -293,7 +293,7 @@ interactions:
         \"p2\", \"file\": 1, \"suspects\": [1], \"searches\": [], \"extra_labels\":
         [], \"replies\": [], \"vulnerability_quote\": \"\", \"data_loss_quote\": \"\",
         \"follow_up\": [\"reporter_objects\"], \"bookkeeping\": false}"}], "stop_reason":
-        "end_turn", "usage": {"input_tokens": 2899, "output_tokens": 144}}'
+        "end_turn", "usage": {"input_tokens": 2922, "output_tokens": 144}}'
     headers:
       content-type:
       - application/json
@@ -329,7 +329,7 @@ interactions:
       } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
       assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
       authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
-      { ... on Issue { number title state repository { id } } } }\n... on RenamedTitleEvent
+      { ... on Issue { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
       ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
@@ -376,35 +376,35 @@ interactions:
         "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
         "github-actions"}, "canonical": {"number": 1, "repository": {"id": "R_1"}},
         "duplicate": {"number": 2, "title": "The lexer crashes on a tab inside a heredoc",
-        "state": "CLOSED", "repository": {"id": "R_1"}}}, {"__typename": "LabeledEvent",
-        "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
-        "github-actions"}, "label": {"name": "auto-triaged"}}, {"__typename": "LabeledEvent",
-        "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
-        "github-actions"}, "label": {"name": "bug"}}, {"__typename": "LabeledEvent",
-        "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
-        "github-actions"}, "label": {"name": "p2"}}, {"__typename": "IssueComment",
-        "id": "IC_2_5", "createdAt": "2027-01-05T08:03:00Z", "author": {"__typename":
-        "User", "login": "reporter"}, "authorAssociation": "NONE", "body": "/reopen",
-        "isMinimized": false}]}, "authorAssociation": "NONE", "locked": false, "lastEditedAt":
-        null, "assignees": {"nodes": []}, "userContentEdits": {"nodes": []}, "issueFieldValues":
-        {"nodes": []}, "reactions": {"nodes": []}}, "number_1": {"id": "I_1", "number":
-        1, "repository": {"id": "R_1"}, "title": "The lexer crashes on a tab inside
-        a heredoc", "body": "It raises IndexError in src/parser/lexer.py whenever
-        a heredoc holds a tab.", "author": {"__typename": "User", "login": "first-reporter"},
-        "createdAt": "2027-01-02T07:53:00Z", "updatedAt": "2027-01-02T07:53:00Z",
-        "closedAt": null, "state": "OPEN", "stateReason": null, "duplicateOf": null,
-        "issueType": null, "labels": {"nodes": [{"name": "bug"}, {"name": "p2"}, {"name":
-        "auto-triaged"}]}, "timelineItems": {"pageInfo": {"hasNextPage": false, "endCursor":
-        "100"}, "nodes": [{"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
-        "actor": {"__typename": "User", "login": "maintainer"}, "label": {"name":
-        "bug"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
-        "actor": {"__typename": "User", "login": "maintainer"}, "label": {"name":
-        "p2"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
+        "stateReason": "DUPLICATE", "repository": {"id": "R_1"}}}, {"__typename":
+        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
+        "Bot", "login": "github-actions"}, "label": {"name": "auto-triaged"}}, {"__typename":
+        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
+        "Bot", "login": "github-actions"}, "label": {"name": "bug"}}, {"__typename":
+        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
+        "Bot", "login": "github-actions"}, "label": {"name": "p2"}}, {"__typename":
+        "IssueComment", "id": "IC_2_5", "createdAt": "2027-01-05T08:03:00Z", "author":
+        {"__typename": "User", "login": "reporter"}, "authorAssociation": "NONE",
+        "body": "/reopen", "isMinimized": false}]}, "authorAssociation": "NONE", "locked":
+        false, "lastEditedAt": null, "assignees": {"nodes": []}, "userContentEdits":
+        {"nodes": []}, "issueFieldValues": {"nodes": []}, "reactions": {"nodes": []}},
+        "number_1": {"id": "I_1", "number": 1, "repository": {"id": "R_1"}, "title":
+        "The lexer crashes on a tab inside a heredoc", "body": "It raises IndexError
+        in src/parser/lexer.py whenever a heredoc holds a tab.", "author": {"__typename":
+        "User", "login": "first-reporter"}, "createdAt": "2027-01-02T07:53:00Z", "updatedAt":
+        "2027-01-02T07:53:00Z", "closedAt": null, "state": "OPEN", "stateReason":
+        null, "duplicateOf": null, "issueType": null, "labels": {"nodes": [{"name":
+        "bug"}, {"name": "p2"}, {"name": "auto-triaged"}]}, "timelineItems": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "100"}, "nodes": [{"__typename": "LabeledEvent",
+        "createdAt": "2027-01-02T07:53:00Z", "actor": {"__typename": "User", "login":
+        "maintainer"}, "label": {"name": "bug"}}, {"__typename": "LabeledEvent", "createdAt":
+        "2027-01-02T07:53:00Z", "actor": {"__typename": "User", "login": "maintainer"},
+        "label": {"name": "p2"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
         "auto-triaged"}}, {"__typename": "MarkedAsDuplicateEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "canonical": {"number":
         1, "repository": {"id": "R_1"}}, "duplicate": {"number": 2, "title": "The
-        lexer crashes on a tab inside a heredoc", "state": "CLOSED", "repository":
+        lexer crashes on a tab inside a heredoc", "stateReason": "DUPLICATE", "repository":
         {"id": "R_1"}}}]}, "authorAssociation": "NONE", "locked": false, "lastEditedAt":
         null, "assignees": {"nodes": []}, "userContentEdits": {"nodes": []}, "issueFieldValues":
         {"nodes": []}, "reactions": {"nodes": []}}}, "owners": {"id": "R_1", "login_0":
@@ -454,7 +454,7 @@ interactions:
       } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
       assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
       authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
-      { ... on Issue { number title state repository { id } } } }\n... on RenamedTitleEvent
+      { ... on Issue { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
       ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
@@ -501,35 +501,35 @@ interactions:
         "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
         "github-actions"}, "canonical": {"number": 1, "repository": {"id": "R_1"}},
         "duplicate": {"number": 2, "title": "The lexer crashes on a tab inside a heredoc",
-        "state": "CLOSED", "repository": {"id": "R_1"}}}, {"__typename": "LabeledEvent",
-        "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
-        "github-actions"}, "label": {"name": "auto-triaged"}}, {"__typename": "LabeledEvent",
-        "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
-        "github-actions"}, "label": {"name": "bug"}}, {"__typename": "LabeledEvent",
-        "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename": "Bot", "login":
-        "github-actions"}, "label": {"name": "p2"}}, {"__typename": "IssueComment",
-        "id": "IC_2_5", "createdAt": "2027-01-05T08:03:00Z", "author": {"__typename":
-        "User", "login": "reporter"}, "authorAssociation": "NONE", "body": "/reopen",
-        "isMinimized": false}]}, "authorAssociation": "NONE", "locked": false, "lastEditedAt":
-        null, "assignees": {"nodes": []}, "userContentEdits": {"nodes": []}, "issueFieldValues":
-        {"nodes": []}, "reactions": {"nodes": []}}, "number_1": {"id": "I_1", "number":
-        1, "repository": {"id": "R_1"}, "title": "The lexer crashes on a tab inside
-        a heredoc", "body": "It raises IndexError in src/parser/lexer.py whenever
-        a heredoc holds a tab.", "author": {"__typename": "User", "login": "first-reporter"},
-        "createdAt": "2027-01-02T07:53:00Z", "updatedAt": "2027-01-02T07:53:00Z",
-        "closedAt": null, "state": "OPEN", "stateReason": null, "duplicateOf": null,
-        "issueType": null, "labels": {"nodes": [{"name": "bug"}, {"name": "p2"}, {"name":
-        "auto-triaged"}]}, "timelineItems": {"pageInfo": {"hasNextPage": false, "endCursor":
-        "100"}, "nodes": [{"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
-        "actor": {"__typename": "User", "login": "maintainer"}, "label": {"name":
-        "bug"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
-        "actor": {"__typename": "User", "login": "maintainer"}, "label": {"name":
-        "p2"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
+        "stateReason": "DUPLICATE", "repository": {"id": "R_1"}}}, {"__typename":
+        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
+        "Bot", "login": "github-actions"}, "label": {"name": "auto-triaged"}}, {"__typename":
+        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
+        "Bot", "login": "github-actions"}, "label": {"name": "bug"}}, {"__typename":
+        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
+        "Bot", "login": "github-actions"}, "label": {"name": "p2"}}, {"__typename":
+        "IssueComment", "id": "IC_2_5", "createdAt": "2027-01-05T08:03:00Z", "author":
+        {"__typename": "User", "login": "reporter"}, "authorAssociation": "NONE",
+        "body": "/reopen", "isMinimized": false}]}, "authorAssociation": "NONE", "locked":
+        false, "lastEditedAt": null, "assignees": {"nodes": []}, "userContentEdits":
+        {"nodes": []}, "issueFieldValues": {"nodes": []}, "reactions": {"nodes": []}},
+        "number_1": {"id": "I_1", "number": 1, "repository": {"id": "R_1"}, "title":
+        "The lexer crashes on a tab inside a heredoc", "body": "It raises IndexError
+        in src/parser/lexer.py whenever a heredoc holds a tab.", "author": {"__typename":
+        "User", "login": "first-reporter"}, "createdAt": "2027-01-02T07:53:00Z", "updatedAt":
+        "2027-01-02T07:53:00Z", "closedAt": null, "state": "OPEN", "stateReason":
+        null, "duplicateOf": null, "issueType": null, "labels": {"nodes": [{"name":
+        "bug"}, {"name": "p2"}, {"name": "auto-triaged"}]}, "timelineItems": {"pageInfo":
+        {"hasNextPage": false, "endCursor": "100"}, "nodes": [{"__typename": "LabeledEvent",
+        "createdAt": "2027-01-02T07:53:00Z", "actor": {"__typename": "User", "login":
+        "maintainer"}, "label": {"name": "bug"}}, {"__typename": "LabeledEvent", "createdAt":
+        "2027-01-02T07:53:00Z", "actor": {"__typename": "User", "login": "maintainer"},
+        "label": {"name": "p2"}}, {"__typename": "LabeledEvent", "createdAt": "2027-01-02T07:53:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
         "auto-triaged"}}, {"__typename": "MarkedAsDuplicateEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "canonical": {"number":
         1, "repository": {"id": "R_1"}}, "duplicate": {"number": 2, "title": "The
-        lexer crashes on a tab inside a heredoc", "state": "CLOSED", "repository":
+        lexer crashes on a tab inside a heredoc", "stateReason": "DUPLICATE", "repository":
         {"id": "R_1"}}}]}, "authorAssociation": "NONE", "locked": false, "lastEditedAt":
         null, "assignees": {"nodes": []}, "userContentEdits": {"nodes": []}, "issueFieldValues":
         {"nodes": []}, "reactions": {"nodes": []}}}, "owners": {"id": "R_1", "login_0":
@@ -663,7 +663,7 @@ interactions:
       } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
       assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
       authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
-      { ... on Issue { number title state repository { id } } } }\n... on RenamedTitleEvent
+      { ... on Issue { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
       ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
@@ -712,16 +712,16 @@ interactions:
         "MarkedAsDuplicateEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
         "Bot", "login": "github-actions"}, "canonical": {"number": 1, "repository":
         {"id": "R_1"}}, "duplicate": {"number": 2, "title": "The lexer crashes on
-        a tab inside a heredoc", "state": "OPEN", "repository": {"id": "R_1"}}}, {"__typename":
-        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
-        "Bot", "login": "github-actions"}, "label": {"name": "auto-triaged"}}, {"__typename":
-        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
-        "Bot", "login": "github-actions"}, "label": {"name": "bug"}}, {"__typename":
-        "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor": {"__typename":
-        "Bot", "login": "github-actions"}, "label": {"name": "p2"}}, {"__typename":
-        "IssueComment", "id": "IC_2_5", "createdAt": "2027-01-05T08:03:00Z", "author":
-        {"__typename": "User", "login": "reporter"}, "authorAssociation": "NONE",
-        "body": "/reopen", "isMinimized": false}, {"__typename": "ReopenedEvent",
+        a tab inside a heredoc", "stateReason": "REOPENED", "repository": {"id": "R_1"}}},
+        {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor":
+        {"__typename": "Bot", "login": "github-actions"}, "label": {"name": "auto-triaged"}},
+        {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor":
+        {"__typename": "Bot", "login": "github-actions"}, "label": {"name": "bug"}},
+        {"__typename": "LabeledEvent", "createdAt": "2027-01-05T08:03:00Z", "actor":
+        {"__typename": "Bot", "login": "github-actions"}, "label": {"name": "p2"}},
+        {"__typename": "IssueComment", "id": "IC_2_5", "createdAt": "2027-01-05T08:03:00Z",
+        "author": {"__typename": "User", "login": "reporter"}, "authorAssociation":
+        "NONE", "body": "/reopen", "isMinimized": false}, {"__typename": "ReopenedEvent",
         "createdAt": "2027-01-05T08:03:06Z", "actor": {"__typename": "Bot", "login":
         "github-actions"}}, {"__typename": "UnlabeledEvent", "createdAt": "2027-01-05T08:03:06Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "label": {"name":
@@ -774,7 +774,7 @@ interactions:
       } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
       assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
       authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
-      { ... on Issue { number title state repository { id } } } }\n... on RenamedTitleEvent
+      { ... on Issue { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
       ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
@@ -817,8 +817,8 @@ interactions:
         "auto-triaged"}}, {"__typename": "MarkedAsDuplicateEvent", "createdAt": "2027-01-05T08:03:00Z",
         "actor": {"__typename": "Bot", "login": "github-actions"}, "canonical": {"number":
         1, "repository": {"id": "R_1"}}, "duplicate": {"number": 2, "title": "The
-        lexer crashes on a tab inside a heredoc", "state": "OPEN", "repository": {"id":
-        "R_1"}}}]}, "authorAssociation": "NONE", "locked": false, "lastEditedAt":
+        lexer crashes on a tab inside a heredoc", "stateReason": "REOPENED", "repository":
+        {"id": "R_1"}}}]}, "authorAssociation": "NONE", "locked": false, "lastEditedAt":
         null, "assignees": {"nodes": []}, "userContentEdits": {"nodes": []}, "issueFieldValues":
         {"nodes": []}, "reactions": {"nodes": []}}}, "owners": {"id": "R_1"}}}'
     headers:

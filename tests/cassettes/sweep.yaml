@@ -45,9 +45,9 @@ interactions:
       { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who } assignee {
       ...Who } }\n... on IssueComment { id createdAt author { ...Who } authorAssociation
       body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate { ... on Issue
-      { number title state repository { id } } } }\n... on RenamedTitleEvent { createdAt
-      actor { ...Who } }\n... on TransferredEvent { createdAt actor { ...Who } }\n...
-      on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
+      { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
+      { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
+      ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
       { createdAt actor { ...Who } issueType { name } }\n... on ParentIssueAddedEvent
       { createdAt actor { ...Who } }\n... on SubIssueAddedEvent { createdAt actor
@@ -212,7 +212,7 @@ interactions:
       } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
       assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
       authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
-      { ... on Issue { number title state repository { id } } } }\n... on RenamedTitleEvent
+      { ... on Issue { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
       ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
@@ -382,37 +382,39 @@ interactions:
       affects a corner, or is a feature that others want too.\n- p3: the rest: cosmetic
       faults, niche wishes, most questions, support and docs.\n\n**vulnerability_quote**:
       if it reports a way in which the project lets an attacker do harm, such as running
-      code, reading or writing files or secrets, or passing a check, copy the passage
-      that says so. Not a wish for hardening, a scanner''s notice about a dependency,
-      or an ordinary crash. **data_loss_quote**: if the project has destroyed or corrupted
-      a user''s files or data, beyond what undoing or rerunning repairs, copy that
-      passage. Each wakes a person, so most issues have neither. Otherwise leave them
-      empty.\n\n**confidence**: the chance, from 0 to 1, that a maintainer would choose
-      the same type. Give 0.7 or less when two types fit or the report says too little.\n\n**file**:
-      the id of the listed file where a fix would most likely go, or 0 if none is
-      near. It decides who is assigned, so the right area matters more than the exact
-      file. The list is a search result, and its order is only a hint. Prefer the
-      place where the faulty or missing logic lives to one that only passes it on
-      or shares its name.\n\n**suspects**: up to three similar issues, open or closed,
-      in whose favour a maintainer would plausibly close this one, likeliest first:
-      the same fault or wish in other words, or the wider limitation or root cause
-      of which this is a symptom. `duplicates` counts the reports already merged into
-      an issue. A second reader checks them at a cost, and most issues have none,
-      so leave it empty when the nearest only share an area or an error message, or
-      are sibling tasks for another rule, platform or command.\n\n**searches**: the
-      list comes from a word search, which misses an original that names the cause
-      where this issue describes a symptom, or that is in another language. If you
-      name a suspect, or if others have probably run into this before and none of
-      the list is it, write two titles of 4 to 14 words that such an original would
-      have, as a maintainer would word them, in the language and terms of the similar
-      issues: one for the same fault or wish, and one for the wider cause or missing
-      feature behind it. Leave it empty for what is probably new: a fresh regression,
-      a narrow case of one rule or option, a maintainer''s own task, trouble with
-      one person''s setup.\n\n**evidence**: one short sentence that names what in
-      the issue decides the type and priority.\n\n**extra_labels**, **replies**: the
-      names of those listed below that clearly apply, at most three labels. Empty
-      if none are listed. **follow_up** and **bookkeeping** stay empty and false,
-      unless they are explained below."}]}'
+      code, reading or writing files or secrets, or passing a check, or says that
+      such details were sent in private, copy the passage that says so. Not a wish
+      for hardening, a scanner''s notice about a dependency, or an ordinary crash.
+      **data_loss_quote**: if the project has destroyed or corrupted a user''s files
+      or data, beyond what undoing or rerunning repairs, copy that passage. Each wakes
+      a person, so most issues have neither. Otherwise leave them empty.\n\n**confidence**:
+      the chance, from 0 to 1, that a maintainer would choose the same type. Give
+      0.7 or less when two types fit or the report says too little.\n\n**file**: the
+      id of the listed file where a fix would most likely go, or 0 if none is near.
+      It decides who is assigned, so the right area matters more than the exact file.
+      The list is a search result, and its order is only a hint. Prefer the place
+      where the faulty or missing logic lives to one that only passes it on or shares
+      its name.\n\n**suspects**: up to three similar issues, open or closed, in whose
+      favour a maintainer would plausibly close this one, likeliest first: the same
+      fault or wish in other words, or the wider limitation or root cause of which
+      this is a symptom. `duplicates` counts the reports already merged into an issue.
+      A second reader checks them at a cost, and most issues have none, so leave it
+      empty when the nearest only share an area or an error message, or are sibling
+      tasks for another rule, platform or command.\n\n**searches**: the list comes
+      from a word search, which misses an original that names the cause where this
+      issue describes a symptom, or that is in another language. If you name a suspect,
+      or if others have probably run into this before and none of the list is it,
+      write two titles of 4 to 14 words that such an original would have, as a maintainer
+      would word them, in the language and terms of the similar issues: one for the
+      same fault or wish, and one for the wider cause or missing feature behind it.
+      Leave it empty for what is probably new: a fresh regression, a narrow case of
+      one rule or option, a maintainer''s own task, trouble with one person''s setup.\n\n**evidence**:
+      one short sentence that names what in the issue decides the type and priority.\n\n**extra_labels**,
+      **replies**: the names of those listed below that clearly apply, at most three
+      labels. Empty if none are listed. **follow_up** stays empty, unless it is explained
+      below.\n\n**bookkeeping**: true only if the issue is `by` an app or a maintainer,
+      and is a status page, a release''s checklist or a list of other issues. Not
+      a fault, a proposal or a single task."}]}'
     headers: {}
     method: POST
     uri: http://127.0.0.1/v1/messages
@@ -426,7 +428,7 @@ interactions:
         \"p2\", \"file\": 1, \"suspects\": [], \"searches\": [], \"extra_labels\":
         [], \"replies\": [], \"vulnerability_quote\": \"\", \"data_loss_quote\": \"\",
         \"follow_up\": [], \"bookkeeping\": false}"}], "stop_reason": "end_turn",
-        "usage": {"input_tokens": 2483, "output_tokens": 136}}'
+        "usage": {"input_tokens": 2564, "output_tokens": 136}}'
     headers:
       content-type:
       - application/json
@@ -497,7 +499,7 @@ interactions:
       } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
       assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
       authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
-      { ... on Issue { number title state repository { id } } } }\n... on RenamedTitleEvent
+      { ... on Issue { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
       ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent
@@ -668,7 +670,7 @@ interactions:
       } assignee { ...Who } }\n... on UnassignedEvent { createdAt actor { ...Who }
       assignee { ...Who } }\n... on IssueComment { id createdAt author { ...Who }
       authorAssociation body isMinimized }\n... on MarkedAsDuplicateEvent { duplicate
-      { ... on Issue { number title state repository { id } } } }\n... on RenamedTitleEvent
+      { ... on Issue { number title stateReason repository { id } } } }\n... on RenamedTitleEvent
       { createdAt actor { ...Who } }\n... on TransferredEvent { createdAt actor {
       ...Who } }\n... on MilestonedEvent { createdAt actor { ...Who } }\n... on CrossReferencedEvent
       { createdAt actor { ...Who } willCloseTarget }\n... on IssueTypeRemovedEvent

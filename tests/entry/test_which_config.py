@@ -19,7 +19,6 @@ EXAMPLES = runner.ROOT / "examples/workflows"
 def org(repo):
     repo.world.other_repositories["acme/policy"] = {
         PATH: "labels: {bug: defect, p2: normal}",
-        "strict.yml": "labels: {bug: fault}",
     }
     repo.configure("extends: acme/policy\nlabels: {p2: medium}")
     return repo
@@ -33,22 +32,6 @@ def test_a_run_uses_both_files_for_one_more_request(org):
     org.triage(issue := org.crash())
     assert set(issue.labels) == {"defect", "medium", "auto-triaged"}
     assert org.operations.count("SharedConfig") == 1
-
-
-@pytest.mark.parametrize(
-    ("own", "labels"),
-    [
-        (None, {"fault", "p2"}),
-        ("labels: {p2: medium}", {"fault", "medium"}),
-        ("extends: acme/policy", {"defect", "normal"}),
-    ],
-)
-def test_the_config_input_stands_in_for_extends(org, own, labels):
-    del org.world.files[PATH]
-    if own:
-        org.configure(own)
-    org.triage(issue := org.crash(), config="acme/policy:strict.yml")
-    assert set(issue.labels) == {*labels, "auto-triaged"}
 
 
 def test_a_private_repository_needs_a_token_that_can_see_it(org):
@@ -113,7 +96,6 @@ def test_the_command_line_names_the_files_that_it_read(org):
     )
     del org.world.files[PATH]
     assert audit() == "Config: none, so the defaults apply."
-    assert audit("--config", "acme/policy:strict.yml") == "Shared config: acme/policy:strict.yml."
 
 
 def test_the_command_line_notes_a_different_config_in_the_clone(repo, monkeypatch):
@@ -139,14 +121,15 @@ def test_an_error_names_a_config_that_ends_in_yaml(repo):
     assert ".github/triage.yaml, line 1" in repo.triage(repo.crash()).log
 
 
-def test_the_reusable_workflow_and_its_caller_triage_a_repository_with_no_config(repo, monkeypatch):
+def test_the_reusable_workflow_and_its_caller_triage_a_repository_with_a_one_line_config(repo, monkeypatch):
     caller, shared = (
         yaml.safe_load((EXAMPLES / name).read_text()) for name in ("caller.yml", "organisation.yml")
     )
     assert set(caller["jobs"]["triage"]["secrets"]) == set(shared[True]["workflow_call"]["secrets"])
     assert caller["permissions"] == shared["permissions"]
     inputs = shared["jobs"]["triage"]["steps"][-1]["with"]
-    inputs |= {"anthropic-api-key": KEY, "slack-webhook-url": repo.slack.webhook}
+    inputs |= {"anthropic-api-key": KEY, "slack-webhook-url": repo.slack.webhook, "github-token": TOKEN}
+    repo.configure("extends: my-org/.github")
     repo.world.other_repositories["my-org/.github"] = {PATH: "labels: {bug: defect}"}
     repo.world.files[runner.WORKFLOW] = (EXAMPLES / "caller.yml").read_text()  # GITHUB_WORKFLOW_REF names it
     monkeypatch.chdir(repo.folder)

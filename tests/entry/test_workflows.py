@@ -55,10 +55,10 @@ def deliver(repo, text, trigger):
     return done
 
 
-def untouched_button(text):
+def trial_button(text):
     boxes = yaml.safe_load(text)[True]["workflow_dispatch"]["inputs"]
     defaults = {name: str(box["default"]).lower() for name, box in boxes.items() if "default" in box}
-    return button(command=boxes["command"]["options"][0], **defaults)
+    return button(command=boxes["command"]["options"][0], since="7d", **defaults)
 
 
 @pytest.mark.parametrize("text", [LONE, BUSY], ids=["lone", "busy"])
@@ -67,7 +67,7 @@ def test_inits_workflow_is_a_dry_run_on_the_button_until_one_line_is_deleted(rep
     _, twin = repo.twins()
     repo.world.comment(twin, "Any news?", by=twin.author)
     assert [deliver(repo, text, event) for event in (opened(twin), commented(twin), schedule())] == [None] * 3
-    assert "Dry run" in deliver(repo, text, untouched_button(text)).summary
+    assert "Dry run" in deliver(repo, text, trial_button(text)).summary
     assert repo.github.writes == [] and repo.slack.messages == []
 
     deliver(repo, gone_live(text), opened(twin))

@@ -145,7 +145,7 @@ def test_the_worst_misses_come_first():
     summary = report(cases)
     assert re.findall(r"#(\d) Issue \d \| bug \| feature", summary) == ["2", "1", "3"]
     assert re.findall(r"#(\d) Issue \d \| p\d \| p\d", summary) == ["3", "2", "1"]
-    assert "Sure of 67%" in summary and "more urgent for 1, and less urgent for 2" in summary
+    assert "sure of 67%" in summary and "more urgent for 1, and less urgent for 2" in summary
 
 
 def test_support_counts_as_a_question_unless_the_maintainers_tell_them_apart():

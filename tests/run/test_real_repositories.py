@@ -191,3 +191,51 @@ def test_without_a_cache_a_much_discussed_old_issue_is_read(repo):
         repo.world.open(f"Report {number}", days=5)
     step = repo.triage(repo.world.open("Lexer crash with a tab"))
     assert step.records[0]["similar"] == [1] and "A cache" in step.summary
+
+
+def test_an_issue_whose_own_run_fails_after_a_quiet_first_schedule_is_not_lost(repo):
+    repo.morning(), repo.clock.advance(hours=3)
+    issue = repo.crash(minutes=0)
+    assert repo.triage(issue, anthropic_api_key="").status == 2
+    repo.morning(days=4)
+    assert "bug" in issue.labels
+
+
+@pytest.mark.parametrize(("author", "is_left_alone"), [("ada", True), ("passer-by", False)])
+def test_a_maintainers_release_checklist_gets_no_type_or_priority(repo, author, is_left_alone):
+    issue = repo.world.open("Release 2.4", "- [ ] Tag\n- [ ] Announce", author=author)
+    repo.claude.verdicts[issue.title] = {"bookkeeping": True}
+    repo.triage(issue)
+    assert (issue.labels == ["auto-triaged"]) == is_left_alone
+
+
+@pytest.mark.parametrize(
+    ("verdict", "stays"),
+    [({"duplicate_of": 1}, True), ({"suspects": [], "priority": "p1"}, True), ({"suspects": []}, False)],
+)
+def test_a_forms_triage_label_stays_on_an_issue_that_a_maintainer_must_see(repo, verdict, stays):
+    repo.world.files[".github/ISSUE_TEMPLATE/bug.yml"] = "name: Bug\nlabels: [triage]\nbody: []"
+    repo.world.create_label("triage"), repo.installed(), repo.crash(days=3, author="first")
+    issue = repo.crash(labels=["triage"])
+    repo.claude.verdicts[issue.title], repo.claude.opinions[issue.title] = verdict, {"confidence": 0.8}
+    repo.triage(issue)
+    assert ("triage" in issue.labels) == stays
+
+
+@pytest.mark.parametrize(("words", "is_told"), [("", True), ("#1 was never resolved.", False)])
+def test_a_reporter_is_not_sent_to_the_closed_discussion_that_they_cite(repo, words, is_told):
+    original, twin = repo.twins()
+    repo.world.close(original, reason="NOT_PLANNED")
+    twin.body += f" {words}"
+    repo.triage(twin)
+    assert bool(twin.comments) == is_told
+
+
+@pytest.mark.parametrize(("file", "assignees"), [(1, ["ada"]), (0, [])])
+def test_a_recent_author_is_assigned_only_for_a_file_that_the_model_chose(repo, file, assignees):
+    repo.world.set_codeowners(""), repo.configure("assign-suggested: true")
+    repo.world.commit("ada", "src/parser/lexer.py", days=2)
+    issue = repo.crash()
+    repo.claude.verdicts[issue.title] = {"file": file}
+    repo.triage(issue)
+    assert issue.assignees == assignees

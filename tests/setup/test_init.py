@@ -9,6 +9,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.standins import runner
 from tests.standins.runner import ROOT
 from tests.wired import call
 from triage.judge.claude.prices import estimate
@@ -78,8 +79,33 @@ def test_it_writes_a_config_that_check_and_a_run_accept_with_a_reason_for_each_k
 def test_a_project_that_the_defaults_suit_gets_no_config(repo, folder):
     repo.world.set_codeowners("* @ada")
     commits(repo, ada=20)
-    labelled(repo, "kind/bug", "priority/high", "question", "needs-mre")
+    labelled(repo, "kind/bug", "priority/high", "priority/low", "question", "needs-mre")
     assert written(repo, folder) == "" and (folder / WORKFLOW).exists()
+
+
+def test_one_stray_priority_label_is_no_scale(repo, folder):
+    labelled(repo, "priority:medium")
+    assert chosen(repo, folder)["priority"] == ["bug"]
+
+
+def test_a_team_whose_members_cannot_be_read_is_a_warning(repo, folder):
+    repo.world.set_codeowners("* @acme/hidden")
+    (warning,) = call(repo, init, folder).outcome.warnings
+    assert "acme/hidden" in warning
+
+
+def test_a_repository_that_calls_the_shared_workflow_gets_no_second_one(repo, folder):
+    repo.world.files[WORKFLOW] = (runner.ROOT / "examples/workflows/caller.yml").read_text()
+    call(repo, init, folder)
+    assert not (folder / ".github/workflows").exists()
+
+
+def test_init_writes_at_the_top_of_the_clone(repo, folder, monkeypatch):
+    for name in (".git", "src"):
+        (folder / name).mkdir(parents=True)
+    monkeypatch.setattr(runner, "ROOT", folder / "src")  # where the harness starts the command
+    assert repo.cli("init", "--repo", repo.world.name).returncode == 0
+    assert (folder / WORKFLOW).exists()
 
 
 def test_an_empty_repository_gets_a_valid_config(repo, folder, capsys):
@@ -112,6 +138,7 @@ def test_a_maintainer_who_left_long_ago_does_not_count(repo, folder):
 
 
 def test_a_choice_between_labels_that_is_left_open_is_a_warning(repo, folder):
+    repo.world.set_codeowners("* @ada")
     labelled(repo, "kind/feature")
     assert call(repo, init, folder).outcome.warnings == ()
     labelled(repo, "kind/enhancement")

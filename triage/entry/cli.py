@@ -34,7 +34,7 @@ Effort = Annotated[str | None, _option("LEVEL", "low (default), medium, high, or
 BaseUrl = Annotated[str | None, _option("URL", "A gateway in front of the provider.")]
 Config = Annotated[
     Path | None,
-    _option("FILE", "Use this in place of .github/triage.yml. OWNER/REPO:PATH names a shared config."),
+    _option("FILE", "Use this in place of .github/triage.yml."),
 ]
 Checkout = Annotated[
     Path | None, _option("DIR", "A checkout, to search file contents.", exists=True, file_okay=False)
@@ -62,9 +62,11 @@ def _execute(command: str, options: dict[str, Any]) -> None:
 def init(
     repo: Repo = None,
     folder: Annotated[
-        Path,
-        typer.Option("--dir", metavar="DIR", help="The clone to write into.", exists=True, file_okay=False),
-    ] = Path(),
+        Path | None,
+        typer.Option(
+            "--dir", metavar="DIR", help="Write here, not in this clone.", exists=True, file_okay=False
+        ),
+    ] = None,
     config: Config = None,
 ) -> None:
     """Write a workflow and a config that suit a repository. Nothing is overwritten."""

@@ -22,7 +22,6 @@ from triage.model.errors import FixInput, TriageError
 from triage.model.repository import Repository
 from triage.model.settings import Secrets, Settings
 from triage.model.user_files import require_writable, write_whole
-from triage.project.config import names_a_shared_file
 from triage.run.command import run
 from triage.run.context import Console, Context
 from triage.run.local_files import LocalFiles
@@ -80,7 +79,7 @@ def _context(command: str, options: dict[str, Any], hide: Callable[[str], str]) 
         checkout=options.get("checkout"),
         tree=options.get("tree"),
         codeowners=options.get("codeowners"),
-        config=None if settings.config else options.get("config"),
+        config=options.get("config"),
         model=options.get("model_dir"),
         clone=options.get("checkout") or _current_clone(),
     )
@@ -105,8 +104,7 @@ def _settings(command: str, options: dict[str, Any]) -> Settings:
     if has_repo and has_file and command != "backlog":  # a plan from a file may name its repository
         raise FixInput("Name the source: --repo OWNER/NAME or --issues FILE, but not both.")
     given = {name: value for name, value in options.items() if name in Settings.model_fields}
-    if not names_a_shared_file(str(given["config"])):
-        del given["config"]  # a file on disk, where the setting means one on GitHub
+    del given["config"]  # a file on disk, where the setting means one on GitHub
     given |= {"issue": " ".join(options.get("numbers") or ()), "dry_run": not options.get("apply")}
     if "cache_dir" in given and not given["cache_dir"]:
         given["cache_dir"] = user_cache_folder()
@@ -121,7 +119,7 @@ def _settings(command: str, options: dict[str, Any]) -> Settings:
 def _dispatch(command: str, context: Context, options: dict[str, Any]) -> Result:
     numbers = tuple(context.settings.issue)
     commands: dict[str, Callable[[], Result]] = {
-        "init": lambda: init(context, options["folder"]),
+        "init": lambda: init(context, options["folder"] or _current_clone() or Path.cwd()),
         "check": lambda: check(context),
         "run": lambda: run(context, Trigger("named", numbers) if numbers else Trigger("sweep"), notify),
         "backtest": lambda: backtest(context),

@@ -69,7 +69,7 @@ def _types(backtest: Backtest) -> list[Block]:
     surest_first = sorted(score.misses, key=lambda miss: _confidence(miss, backtest), reverse=True)
     return [
         Paragraph(
-            f"{_agreement(score)} Sure of {percent(sure.total, score.total)}, "
+            f"{_agreement(score)} It was sure of {percent(sure.total, score.total)}, "
             f"and right on {percent(sure.right, sure.total)} of those."
         ),
         _confusion_table(score, TYPES),
@@ -187,12 +187,12 @@ def _precision_table(score: Score, names: Iterable[str], heading: str) -> list[B
         if label := labels.get(name):
             precision, recall = percent(label.both, label.ours), percent(label.both, label.theirs)
             rows.append([name, str(label.theirs), str(label.ours), precision, recall])
-    return [Table((heading, "Maintainers", "Judge", "Precision", "Recall"), rows)] if rows else []
+    return [Table((heading, "Maintainers", "Action", "Precision", "Recall"), rows)] if rows else []
 
 
 def _misses_table(misses: Sequence[Review], backtest: Backtest) -> list[Block]:
     """Returns a table of the first few misses. It leaves out the local judge's reason, which never varies."""
-    columns = ["Worst misses", "Maintainers", "Judge"]
+    columns = ["Worst misses", "Maintainers", "Action"]
     if not backtest.local:
         columns.append("Reason given")
     rows = []

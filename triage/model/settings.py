@@ -203,8 +203,8 @@ class Settings(BaseModel):
             if not self.anthropic_federation_rule_id:
                 raise need(
                     "anthropic_api_key",
-                    "There is no Anthropic API key (a secret that does not exist arrives empty). "
-                    "To preview without one, choose the provider `local`.",
+                    "There is no Anthropic API key. A missing secret arrives empty, so a workflow may need "
+                    "`gh secret set ANTHROPIC_API_KEY`. The provider `local` previews without a key.",
                 )
             if not self.anthropic_organization_id:
                 raise FixInput("Keyless sign-in also needs the `anthropic-organization-id` input.")

@@ -58,7 +58,7 @@ class Verdict:
     vulnerability_quote: str = ""
     data_loss_quote: str = ""
     follow_up: tuple[FollowUp, ...] = ()
-    is_bookkeeping: bool = False  # a list that an app keeps up to date, and no report
+    is_bookkeeping: bool = False  # a list that an app or a maintainer keeps, and no report
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,7 @@ class IssueText:
     new_words: tuple[Comment, ...] = ()  # that no triage has read, whoever wrote them
     request: str = ""  # that the issue waits for an answer to
     closed_by_us: bool = False
-    by_app: bool = False
+    author_role: Literal["app", "maintainer"] | None = None
 
 
 @dataclass(frozen=True, slots=True)

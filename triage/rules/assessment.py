@@ -43,4 +43,4 @@ class Assessment:
     @property
     def is_bookkeeping(self) -> bool:
         """Whether an app opened it as a list that it keeps, and not as a report."""
-        return self.text.by_app and self.verdict is not None and self.verdict.is_bookkeeping
+        return bool(self.text.author_role and self.verdict and self.verdict.is_bookkeeping)

@@ -72,7 +72,7 @@ def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
             priority=history.priority,
             reasons=reasons,
         )
-    if assessment.is_bookkeeping:
+    if assessment.is_bookkeeping and not alert_for(history, assessment, history.priority, None):
         reasons = {"skipped": f"It only gets the label for triaged issues: {State.BOOKKEEPING.value}."}
         return Decision(
             writes=with_mark(history, []), type=history.type, priority=history.priority, reasons=reasons
@@ -167,7 +167,8 @@ def _triage(facts: DecisionInput, assessment: Assessment, *, reopens: bool) -> D
     if verdict and found.effective_type != "spam" and (not history.marked or (second_look and sure)):
         add += classify.extra_labels(history, verdict)
     if (not history.marked or (is_later_look and verdict)) and (not is_unsure or resolution.close):
-        remove += _settled_flags(history, needs_person)
+        must_be_seen = is_unseen and (found.priority in ("p0", "p1") or resolution.original is not None)
+        remove += _settled_flags(history, needs_person, keep_forms=must_be_seen)
     remove += [label for label in flags.remove if label not in reply_labels]
     flag = needs_triage_label(history, remove)
 
@@ -258,13 +259,14 @@ def _open_original(facts: DecisionInput, resolution: Resolution) -> History | No
     return original if is_pointed_to and original and original.snapshot.is_open else None
 
 
-def _settled_flags(history: History, needs_person: bool) -> list[str]:
+def _settled_flags(history: History, needs_person: bool, *, keep_forms: bool) -> list[str]:
     """Returns the labels that ask for a look, if the form or the action added them and the need is over."""
     labels = history.project.labels
     still_waits = needs_person or waits_for_more_than_triage(history)
     flags = [] if still_waits else list(filter(labels.is_needs_triage, history.snapshot.labels))
     flags += [name for name in history.snapshot.labels if labels.role(name) == LOW_CONFIDENCE]
-    return [name for name in flags if history.set_by("labeled", name) in (Actor.FORM, Actor.THE_ACTION)]
+    added_by = (Actor.THE_ACTION,) if keep_forms else (Actor.THE_ACTION, Actor.FORM)
+    return [name for name in flags if history.set_by("labeled", name) in added_by]
 
 
 def _given(**reasons: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from triage.model.issues import IssueType, Priority
 from triage.model.verdicts import Comparison, Verdict
-from triage.rules.closing import TOO_MANY, Fact, Occasion, ProposedClose, check_close
+from triage.rules.closing import TOO_MANY, Fact, Occasion, ProposedClose, check_close, cites
 from triage.rules.comments import CommentKind, CommentNote
 from triage.rules.decision_input import DecisionInput
 from triage.rules.history import History
@@ -58,6 +58,8 @@ def resolve(
             return Resolution(number)
     elif comparison and _is_worth_pointing_to(history, original, comparison, kind):
         comment = _pointer_kind(history, original, comparison, kind)
+        if comment == "discussed" and cites(history, number):  # it would tell nobody anything
+            return Resolution()
     else:
         return Resolution()
 

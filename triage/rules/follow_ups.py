@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import pairwise
+from typing import Literal
 
 from triage.model.issues import Comment
 from triage.model.verdicts import IssueText, Verdict
@@ -131,8 +132,14 @@ def with_follow_up(text: IssueText, history: History) -> IssueText:
         new_words=new_words(history),
         request=_request(history),
         closed_by_us=history.closed_by_us,
-        by_app=history.project.is_automation(history.issue.author),
+        author_role=_author_role(history),
     )
+
+
+def _author_role(history: History) -> Literal["app", "maintainer"] | None:
+    if history.project.is_automation(history.issue.author):
+        return "app"
+    return "maintainer" if history.is_a_maintainers_own else None
 
 
 def _request(history: History) -> str:

@@ -116,14 +116,14 @@ def find_owners(
     team_labels = _team_labels(named, config)
     authors = _candidates(_RECENT, recent_maintainers, config)
     if not team_labels:
-        if unknown_teams or config.assign_suggested:
+        if unknown_teams or (config.assign_suggested and file):
             groups.append(authors)
         fallback, more_teams = _people_then_teams(
             "the fallback owner", config.fallback_owner, members, config
         )
         groups += fallback
         unknown_teams += more_teams
-    suggested = authors.logins[0] if authors.logins and authors not in groups else None
+    suggested = authors.logins[0] if file and authors.logins and authors not in groups else None
     why_nobody = _why_nobody(file, history.project.codeowners, named, unknown_teams)
     if suggested:
         why_nobody += (

@@ -34,7 +34,7 @@ class State(Enum):
     CLOSED = "it is closed"
     LOCKED = "it is locked"
     IGNORED = "the config ignores its author or one of its labels"
-    BOOKKEEPING = "it is a list or status page that an app keeps"
+    BOOKKEEPING = "it is a checklist or a status page, and no report"
     BACKLOG = "it is from before the action was set up, and a maintainer has seen it or nobody has touched it"
 
 

@@ -138,7 +138,8 @@ def _run_on_github(context: Context, trigger: Trigger) -> FinishedRun:
     outcome = _triage(context, github, project, loader, selection, writer)
     outcome += hand_over_unreadable(selection, project, github.now(), writer)
 
-    if outcome.records or outcome.left or outcome.failed or mark_was_deleted:
+    # A schedule saves it even with nothing to do, or an issue whose own run fails would become backlog.
+    if outcome.records or outcome.left or outcome.failed or mark_was_deleted or trigger.kind == "schedule":
         _save_start_date(writer)
     if not start.first_run or (writer and outcome.records):
         cache.state.start = start.at

@@ -90,22 +90,16 @@ class Context:
     def _transport(self) -> Transport:
         return self.connect_to_github()
 
-    @property
-    def _default_extends(self) -> str | None:
-        """The shared config that the `config` setting names, if it names one."""
-        setting = self.settings.config
-        return setting if setting and config.names_a_shared_file(setting) else None
-
     def github(self, issue: int | None = None, changed_since: datetime | None = None) -> GitHub:
         """Reads the repository. With `issue`, the same request brings that issue and the latest changes."""
         transport, path = self._transport, config.DEFAULT_PATH
-        if self.settings.config and not self._default_extends:
+        if self.settings.config:
             path = self.settings.config.removeprefix("./")
         first_read = read_repository(transport, self.warn, path, self.settings.workflow, issue, changed_since)
         if path != config.DEFAULT_PATH and first_read.repository.config is None:
             raise FixInput(
                 f"The config {path} is not on the default branch. Add it, or correct the `config` input. "
-                "For a file in another repository, write OWNER/REPO:PATH."
+                "For a file in another repository, name it under `extends` in this one's config."
             )
         self._config_path = first_read.config_path
         first_read = replace(first_read, repository=self.files.over(first_read.repository))
@@ -135,7 +129,7 @@ class Context:
             say(f"Config: {local_file}.")
         elif repository.config is not None:
             say(f"Config: {self._config_path} on the default branch of {repository.name}.")
-        elif not self._default_extends:
+        else:
             say("Config: none, so the defaults apply.")
         if other := self.files.different_config(repository.config):
             say(f"This clone has a different config, which is not read. To use it, add --config {other}")
@@ -148,7 +142,6 @@ class Context:
             repository.config,
             name=str(local_file or self._config_path),
             read_shared=read_shared if self.settings.repo else None,
-            default_extends=self._default_extends,
         )
 
     def index_cache(self, *, save: bool) -> IndexCache:

@@ -42,7 +42,7 @@ FIRST_RUN = (
 )
 AS_IF_LIVE = (
     "The action is not live here yet, so this dry run takes issues as if it had gone live on "
-    "{start:%Y-%m-%d}. A real run takes an issue from before yesterday only if no maintainer has seen it."
+    "{start:%Y-%m-%d}. Once it is live, issues from before yesterday are left as your backlog."
 )
 HELD_BACK = (
     "The daily limits hold back {issues}, for later catch-up runs. The model reads at most "

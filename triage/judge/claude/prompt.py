@@ -51,7 +51,7 @@ def triage_rules(project: Project, case: Case | None = None) -> str:
     parts = [_instructions("triage")]
     if case and case.evidence.priorities:
         parts.append(_instructions("priorities"))
-    if case and (case.text.new_words or case.text.by_app):
+    if case and case.text.new_words:
         parts.append(_instructions("follow_up"))
     labels = _listed("The project's labels:", project.labels.extra)
     replies = {name: reply.when for name, reply in project.config.replies.items()}
@@ -134,7 +134,7 @@ def _priorities(habits: Sequence[PriorityHabit]) -> list[str]:
 def triage_message(case: Case) -> str:
     """Returns the first call's message: the issue, the similar issues and the likely files."""
     start = [
-        '<issue by="app">' if case.text.by_app else "<issue>",
+        f'<issue by="{case.text.author_role}">' if case.text.author_role else "<issue>",
         _title_and_body(case.text, BODY),
         *_reporters_comments([each for each in case.text.comments if each not in case.text.new_words]),
         "</issue>",

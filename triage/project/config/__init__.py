@@ -2,7 +2,7 @@
 
 from triage.project.config.keys import Comments, Config, Reply, config_schema
 from triage.project.config.parse import MAX_BYTES, parse_config
-from triage.project.config.shared import DEFAULT_PATH, SharedFile, names_a_shared_file
+from triage.project.config.shared import DEFAULT_PATH, SharedFile
 
 __all__ = [
     "DEFAULT_PATH",
@@ -12,6 +12,5 @@ __all__ = [
     "Reply",
     "SharedFile",
     "config_schema",
-    "names_a_shared_file",
     "parse_config",
 ]

@@ -26,15 +26,14 @@ def parse_config(
     text: str | None,
     name: str = DEFAULT_PATH,
     read_shared: Callable[[SharedFile], str] | None = None,
-    default_extends: str | None = None,
 ) -> Config:
     """Returns the config, or the defaults if there is no text. `name` is the file to name in errors.
 
-    `read_shared` reads the file that the config extends, which is `default_extends` if it names none.
+    `read_shared` reads the file that the config extends.
     """
     own, lines = _load(text or "", name)
     named = {key: value for key, value in own.items() if plain_key(str(key)) == "extends"}
-    extends = _validate(named, name, lines).extends or default_extends
+    extends = _validate(named, name, lines).extends
     if not extends:
         return _validate(own, name, lines)
     file = SharedFile.parse(extends)

@@ -27,11 +27,6 @@ class SharedFile(NamedTuple):
         return f"{self.repo}:{self.path}"
 
 
-def names_a_shared_file(setting: str) -> bool:
-    """Returns whether the `config` setting is OWNER/REPO:PATH. Without the colon, it is a path."""
-    return ":" in setting and bool(_ADDRESS.fullmatch(setting))
-
-
 def merge(shared: dict[Any, Any], own: dict[Any, Any]) -> dict[str, Any]:
     """Returns the keys of both files, where `own` wins. Two sections are merged entry by entry."""
     merged = {plain_key(str(key)): value for key, value in shared.items()}

@@ -113,7 +113,7 @@ def _check_extra_labels(project: Project) -> Iterator[Finding]:
                 why = "it is archived" if labels.is_archived(name) else "the action already uses it"
                 yield Finding("warning", "labels", f"`{name}` is left out of `extra-labels`: {why}.")
         elif not any(map(matcher(name), existing)):
-            yield Finding("warning", "labels", f"`{name}` in `extra-labels` matches no label. Correct it.")
+            yield Finding("warning", "labels", f"`{name}` in `extra-labels` matches no label here.")
         elif not labels.extra_left_out and not any(map(matcher(name), offered)):
             why = "matches only labels that are archived or that the action already uses, so it adds none"
             yield Finding("warning", "labels", f"`{name}` in `extra-labels` {why}.")

@@ -8,6 +8,8 @@ from triage.project.project import Project
 from triage.setup.init import labels
 from triage.setup.init.owners import Ownership
 
+SHORTEST_SCALE = 2  # one priority label alone is a stray
+
 Value = bool | str | list[str] | Mapping[str, str] | Mapping[str, list[str]]
 
 
@@ -52,8 +54,8 @@ def _types_and_priorities(project: Project, issues: Sequence[FullIssue]) -> Iter
     if native_priority:
         reason = "Your issues use the Priority field, so that is set in place of labels."
         yield Choice("native-priority", native_priority, reason)
-    elif not any(map(project.labels.is_priority, names)):
-        yield Choice("priority", ["bug"], "You have no priority labels, so only bugs get one, from p0 to p3.")
+    elif sum(map(project.labels.is_priority, names)) < SHORTEST_SCALE:
+        yield Choice("priority", ["bug"], "You have no scale of priority labels, so only bugs get one.")
 
     if also_used := labels.used_beside_native(project, issues, [*native_types, *native_priority]):
         yield Choice("labels", also_used, "Your issues have these labels as well, so both are set.")
@@ -61,5 +63,7 @@ def _types_and_priorities(project: Project, issues: Sequence[FullIssue]) -> Iter
 
 def _areas(project: Project, issues: Sequence[FullIssue]) -> Iterator[Choice]:
     if names := labels.extra_labels(project, issues):
-        reason = "People add these area labels, so an issue may get up to three. Remove any that are no area."
+        reason = (
+            "People use these area labels, so an issue gets up to three. Remove those that are not areas."
+        )
         yield Choice("extra-labels", names, reason)

@@ -40,8 +40,8 @@ def next_steps(name: str, workflow: ProposedFile, needs: WorkflowNeeds) -> list[
         '"main".',
         secrets,
         "Commit what was written, and push it to the default branch. Nothing runs by itself yet.",
-        "In the Actions tab, choose Triage and press Run workflow. This dry run writes nothing, and its one "
-        f"summary shows what the open issues of the last {needs.dry_run_days} days would get.",
+        f"In the Actions tab, choose Triage and Run workflow, with {needs.dry_run_days}d under How far back. "
+        "This dry run writes nothing, and its one summary shows what those days' open issues would get.",
         f"To go live, delete this line from the workflow: `{BUTTON_ONLY}`",
     ]
 

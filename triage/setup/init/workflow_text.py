@@ -1,7 +1,7 @@
 """Writes the workflow, with only the parts that the project needs, each with its reason.
 
-Until `BUTTON_ONLY` is deleted, only the button starts the job, and its defaults make that one dry run over
-the last days. A dry run marks nothing, so one on each event would pay for an issue many times.
+Until `BUTTON_ONLY` is deleted, only the button starts the job, and that is a dry run over the last
+days. A dry run marks nothing, so one on each event would pay for an issue many times.
 """
 
 from collections.abc import Iterator
@@ -37,12 +37,13 @@ _QUIET_TRIGGERS = """\
 """
 _COMMENTS_AND_BUTTON = """\
   # Comments start a run, so that `/reopen` works at once.
-  issue_comment: {{ types: [created] }} # zizmor: ignore[dangerous-triggers] runs no one else's code
+  issue_comment: { types: [created] } # zizmor: ignore[dangerous-triggers] runs no one else's code
   workflow_dispatch:
     inputs:
-      command: {{ description: What to do, type: choice, options: [run, check, audit] }}
-      since: {{ description: How far back, default: {days}d }}
-      dry-run: {{ description: Write nothing, type: boolean, default: true }}
+      command: { description: What to do, type: choice, options: [run, check, audit] }
+      issue: { description: Issue numbers (empty to catch up) }
+      since: { description: "How far back, such as 30d" }
+      dry-run: { description: Write nothing, type: boolean, default: true }
 """
 _JOB = f"""\
 permissions: {{ contents: read, issues: write, pull-requests: read }}
@@ -97,7 +98,7 @@ def workflow_text(needs: WorkflowNeeds) -> str:
 def _parts(needs: WorkflowNeeds) -> Iterator[str]:
     yield "name: Triage\non:\n"
     yield _BUSY_TRIGGERS if needs.is_busy else _QUIET_TRIGGERS
-    yield _COMMENTS_AND_BUTTON.format(days=needs.dry_run_days)
+    yield _COMMENTS_AND_BUTTON
     yield _JOB
     if needs.is_busy:
         yield _BUSY_JOB

@@ -8,6 +8,7 @@ from triage.project.safe_yaml import load_yaml
 
 FOLDER = ".github/workflows"
 ACTION = "issue-triage-action"
+SHARED_WORKFLOW = "shared-triage.yml"  # an organisation's, by the name that the example gives it
 
 
 def running_the_action(workflows: Mapping[str, str]) -> list[str]:
@@ -18,25 +19,25 @@ def running_the_action(workflows: Mapping[str, str]) -> list[str]:
 def _runs_the_action(name: str, text: str) -> bool:
     if not name.lower().endswith((".yml", ".yaml")):
         return False
-    if ACTION not in text.lower():  # parsing is slow, and a large project has a hundred workflows
+    if "triage" not in text.lower():  # parsing is slow, and a large project has a hundred workflows
         return False
     try:
         workflow, _ = load_yaml(text.removeprefix("\ufeff"), name, as_text=True)
     except FixInput:
         return False  # GitHub does not run a broken workflow either
-    return any(_action_name(step) == ACTION for step in _steps(workflow))
+    return any(_action_name(part) in (ACTION, SHARED_WORKFLOW) for part in _jobs_and_steps(workflow))
 
 
-def _steps(workflow: object) -> list[dict[str, Any]]:
-    """Returns the steps of every job, and skips any part that has the wrong shape."""
+def _jobs_and_steps(workflow: object) -> list[dict[str, Any]]:
+    """Returns all that can have a `uses`, and skips any part that has the wrong shape."""
     jobs = workflow.get("jobs") if isinstance(workflow, dict) else None
     if not isinstance(jobs, dict):
         return []
-    steps = []
+    parts = list(jobs.values())
     for job in jobs.values():
         if isinstance(job, dict) and isinstance(job.get("steps"), list):
-            steps += [step for step in job["steps"] if isinstance(step, dict)]
-    return steps
+            parts += job["steps"]
+    return [part for part in parts if isinstance(part, dict)]
 
 
 def _action_name(step: dict[str, Any]) -> str:
