@@ -47,6 +47,7 @@ def test_the_image_handles_all_three_events_beside_a_hostile_checkout(image, liv
         1,
     )
     run(schedule())
-    assert live.github.writes == live.claude.calls == []
+    (digest_time,) = live.github.writes
+    assert "digest" in digest_time.json["variables"]["description"] and live.claude.calls == []
     cached = list((workspace / ".triage-cache").rglob("*"))
     assert cached and all(path.stat().st_mode & 0o004 for path in cached)

@@ -121,7 +121,7 @@ def test_writes_stay_within_the_list(tmp_path, title, body, other, verdict, opin
             tags = [
                 tag for tag in re.findall(r"<(/?[\w-]+)", prompt(call)) if tag.strip("/") not in ("i", "f")
             ]
-            first = "issue title /title /issue follow-up words /words /follow-up"
+            first = "issue title /title comment /comment /issue follow-up words /words /follow-up"
             first += " similar /similar files /files"
             second = "original title /title comment /comment /original new title /title comment /comment /new"
             assert " ".join(tags) == (second if is_second_opinion(call) else first)

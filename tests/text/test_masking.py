@@ -115,7 +115,8 @@ def test_a_pasted_token_reaches_no_prompt_report_or_cache(repo, pasted, shown):
     step = repo.run(schedule(), cache_dir=cache)
     assert step.status == 0 and "p0" in issue.labels
     asked = prompt(repo.claude.calls[0])
-    assert (asked.count(pasted), asked.count(MASK)) == ((3, 0) if shown else (0, 3))
+    # The comment is shown twice: as part of the report, and as words that no triage has read.
+    assert (asked.count(pasted), asked.count(MASK)) == ((4, 0) if shown else (0, 4))
     places = {
         "summary": step.summary,
         "log": step.log,

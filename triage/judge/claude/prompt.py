@@ -80,8 +80,8 @@ def _title_and_body(text: IssueText, limit: int) -> str:
     return f"<title>{title}</title>\n{body}"
 
 
-def _reporters_comments(comments: Sequence[Comment]) -> list[str]:
-    latest = comments[-5:]
+def _reporters_comments(text: IssueText) -> list[str]:
+    latest = text.comments[-5:]
     return [f"<comment>{_text(comment.body, ADDITIONS // len(latest))}</comment>" for comment in latest]
 
 
@@ -136,7 +136,7 @@ def triage_message(case: Case) -> str:
     start = [
         f'<issue by="{case.text.author_role}">' if case.text.author_role else "<issue>",
         _title_and_body(case.text, BODY),
-        *_reporters_comments([each for each in case.text.comments if each not in case.text.new_words]),
+        *_reporters_comments(case.text),
         "</issue>",
         *_follow_up(case.text),
         "<similar>",
@@ -178,5 +178,5 @@ def duplicate_message(new: IssueText, suspects: Sequence[IssueText]) -> str:
         lines += [f"<reopened>{_line(title, SHORT)}</reopened>" for title in suspect.reopened[-MERGED:]]
         lines.append("</original>")
     lines += [f'<new opened="{new.issue.created_at:%Y-%m-%d}">', _title_and_body(new, NEW_REPORT)]
-    lines += [*_reporters_comments(new.comments), "</new>"]
+    lines += [*_reporters_comments(new), "</new>"]
     return "\n".join(lines)
