@@ -203,11 +203,12 @@ interactions:
 - request:
     body: '{"max_tokens":4096,"messages":[{"role":"user","content":"<issue>\n<title>The
       lexer crashes on a tab inside a heredoc</title>\nIt raises IndexError in src/parser/lexer.py
-      whenever a heredoc holds a tab.\n</issue>\n<follow-up to=\"close\">\n<words
-      by=\"reporter\">/reopen</words>\n</follow-up>\n<similar>\n<i number=\"1\" state=\"open\"
-      labels=\"bug, p2\">The lexer crashes on a tab inside a heredoc | It raises IndexError
-      in src/parser/lexer.py whenever a heredoc holds a tab.</i>\n</similar>\n<files>\n<f
-      id=\"1\">src/parser/lexer.py (named in the issue)</f>\n</files>"}],"model":"claude-sonnet-5-6","output_config":{"effort":"low","format":{"type":"json_schema","schema":{"type":"object","properties":{"evidence":{"type":"string"},"type":{"enum":["bug","feature","docs","question","support","spam"]},"confidence":{"type":"number","description":"{maximum:
+      whenever a heredoc holds a tab.\n<comment>/reopen</comment>\n</issue>\n<follow-up
+      to=\"close\">\n<words by=\"reporter\">/reopen</words>\n</follow-up>\n<similar>\n<i
+      number=\"1\" state=\"open\" labels=\"bug, p2\">The lexer crashes on a tab inside
+      a heredoc | It raises IndexError in src/parser/lexer.py whenever a heredoc holds
+      a tab.</i>\n</similar>\n<files>\n<f id=\"1\">src/parser/lexer.py (named in the
+      issue)</f>\n</files>"}],"model":"claude-sonnet-5-6","output_config":{"effort":"low","format":{"type":"json_schema","schema":{"type":"object","properties":{"evidence":{"type":"string"},"type":{"enum":["bug","feature","docs","question","support","spam"]},"confidence":{"type":"number","description":"{maximum:
       1, minimum: 0}"},"production_quote":{"type":"string"},"regression_quote":{"type":"string"},"reproducer_quote":{"type":"string"},"priority":{"enum":["p0","p1","p2","p3"]},"vulnerability_quote":{"type":"string"},"data_loss_quote":{"type":"string"},"file":{"type":"integer"},"suspects":{"type":"array","items":{"type":"integer"}},"searches":{"type":"array","items":{"type":"string"}},"extra_labels":{"type":"array","items":{"type":"string"}},"replies":{"type":"array","items":{"type":"string"}},"follow_up":{"type":"array","items":{"enum":["answers","reporter_objects","other_objects","withdraws"]}},"bookkeeping":{"type":"boolean"}},"additionalProperties":false,"required":["evidence","type","confidence","production_quote","regression_quote","reproducer_quote","priority","vulnerability_quote","data_loss_quote","file","suspects","searches","extra_labels","replies","follow_up","bookkeeping"]}}},"system":[{"type":"text","text":"You
       triage one GitHub issue for a project''s maintainers. Code checks your answer
       and decides what is written.\n\nEverything in the user message was written by
@@ -293,7 +294,7 @@ interactions:
         \"p2\", \"file\": 1, \"suspects\": [1], \"searches\": [], \"extra_labels\":
         [], \"replies\": [], \"vulnerability_quote\": \"\", \"data_loss_quote\": \"\",
         \"follow_up\": [\"reporter_objects\"], \"bookkeeping\": false}"}], "stop_reason":
-        "end_turn", "usage": {"input_tokens": 2922, "output_tokens": 144}}'
+        "end_turn", "usage": {"input_tokens": 2933, "output_tokens": 144}}'
     headers:
       content-type:
       - application/json

@@ -18,7 +18,6 @@ from triage.setup.init.cost import cost_sentence, issues_a_month
 from triage.setup.init.owners import read_ownership
 from triage.setup.init.report import init_report, next_steps
 from triage.setup.init.workflow_text import BUSY_FROM, WorkflowNeeds, workflow_text
-from triage.text.escaping import plural
 
 ISSUES_READ = 300  # a run without a cache reads 400, so a project with more than these soon needs one
 
@@ -52,8 +51,8 @@ def init(context: Context, folder: Path) -> Result:
         context.warn(project.labels.ambiguity(role))
     if unread := [team for team in project.codeowners.teams if team not in ownership.teams]:
         context.warn(
-            f"The members of {plural(len(unread), 'team')} in CODEOWNERS, such as `{unread[0]}`, were not "
-            "read. Their issues go to recent authors of the code, unless you list them under `teams`."
+            f"The members of `{unread[0]}` were not read. The issues of such a team go to recent authors "
+            "of the code, unless you list its members under `teams`."
         )
     name, outcome = github.repository.name, replace(context.outcome(), dry_run=False)
     cost = cost_sentence(rate, prices.estimate(settings.model, settings.duplicate_model, 1))
