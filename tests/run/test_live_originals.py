@@ -66,10 +66,10 @@ def test_a_covered_report_is_closed_if_a_maintainer_opened_or_answered_the_origi
     assert twin.is_open != closed
 
 
-def copies_in_an_outage(repo, count):
+def copies_in_an_outage(repo, count, **more):
     """Returns the copies that the hourly limit has left open."""
     _, first = repo.twins()
-    copies = [first, *(repo.crash(author=f"user-{number}") for number in range(count + 4))]
+    copies = [first, *(repo.crash(author=f"user-{number}", **more) for number in range(count + 4))]
     repo.claude.verdicts[CRASH] = {"duplicate_of": 1}
     repo.sweep()
     assert [copy.is_open for copy in copies] == [False] * 5 + [True] * count
@@ -135,8 +135,9 @@ def test_after_a_release_that_holds_the_fix_the_comment_says_to_upgrade(repo, fi
 )
 def test_an_objection_to_a_later_close_enters_the_queue(repo, words, by, line):
     repo.world.files[".github/CODEOWNERS"] = "/src/network/ @bo\n"
-    (copy,) = copies_in_an_outage(repo, 1)
-    assert "needs-triage" in copy.labels
+    repo.world.files[".github/ISSUE_TEMPLATE/bug.yml"] = "name: Bug\nlabels: [needs-triage]\nbody: []"
+    repo.world.create_label("needs-triage")
+    (copy,) = copies_in_an_outage(repo, 1, labels=["needs-triage"])
     repo.morning(), repo.morning()
     assert not copy.is_open and "needs-triage" not in copy.labels
     repo.claude.verdicts[CRASH] = {"follow_up": ["other_objects"]}
@@ -196,3 +197,19 @@ def test_a_duplicate_that_a_maintainer_left_open_is_not_shown_as_a_mistake(repo)
     original.timeline.append(twin.timeline[-1])
     repo.triage(repo.crash(author="third", minutes=0))
     assert re.findall("<(merged|reopened)>", prompt(repo.claude.calls[-1])) == ["merged"]
+
+
+def test_a_copy_that_a_maintainer_has_kept_open_is_an_original_of_its_own(repo):
+    (copy,) = copies_in_an_outage(repo, 1)
+    repo.says(copy, "This is another bug than #1.", by="maintainer"), repo.morning()
+    repo.claude.verdicts[CRASH] = {"duplicate_of": copy.number}
+    repo.triage(late := repo.crash(author="late", minutes=0))
+    assert late.duplicate_of == copy.number
+
+
+def test_a_waiting_copy_is_asked_for_nothing_when_it_is_named(repo):
+    repo.configure(WAITING_REPLY)
+    (copy,) = copies_in_an_outage(repo, 1)
+    repo.claude.verdicts[CRASH] = {"duplicate_of": 1, "replies": ["more"]}
+    repo.sweep(issue=str(copy.number))
+    assert len(repo.claude.calls) == 1 and "needs-info" not in copy.labels

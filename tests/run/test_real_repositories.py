@@ -220,6 +220,8 @@ def test_a_forms_triage_label_stays_on_an_issue_that_a_maintainer_must_see(repo,
     repo.claude.verdicts[issue.title], repo.claude.opinions[issue.title] = verdict, {"confidence": 0.8}
     repo.triage(issue)
     assert ("triage" in issue.labels) == stays
+    repo.says(issue, "I also see it on Linux.")
+    assert ("triage" in issue.labels) == stays
 
 
 @pytest.mark.parametrize(("words", "is_told"), [("", True), ("#1 was never resolved.", False)])
@@ -239,3 +241,13 @@ def test_a_recent_author_is_assigned_only_for_a_file_that_the_model_chose(repo, 
     repo.claude.verdicts[issue.title] = {"file": file}
     repo.triage(issue)
     assert issue.assignees == assignees
+
+
+def test_an_issue_that_is_judged_a_checklist_is_still_reopened(repo):
+    repo.configure("close-maintainers-duplicates: true")
+    _, twin = repo.twins(author="ada")
+    repo.triage(twin)
+    assert not twin.is_open
+    repo.claude.verdicts[twin.title] = {"bookkeeping": True}
+    repo.says(twin, "/reopen")
+    assert twin.is_open

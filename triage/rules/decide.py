@@ -72,11 +72,6 @@ def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
             priority=history.priority,
             reasons=reasons,
         )
-    if assessment.is_bookkeeping and not alert_for(history, assessment, history.priority, None):
-        reasons = {"skipped": f"It only gets the label for triaged issues: {State.BOOKKEEPING.value}."}
-        return Decision(
-            writes=with_mark(history, []), type=history.type, priority=history.priority, reasons=reasons
-        )
     if history.closed_by_us:
         alert = alert_for(history, assessment, history.priority, facts.original)
         reopens = is_appeal(history, state, assessment) or alert is not None
@@ -85,8 +80,14 @@ def decide(facts: DecisionInput, assessment: Assessment) -> Decision:
         return _follow_up(facts, assessment, reopens=reopens)
     if state is State.DEFERRED:
         return _deferred_close(facts)
-    if state is State.FOLLOWED_UP or (state is State.ANSWERED and not verdict):
+    keeps_its_triage = state is State.FOLLOWED_UP or (state is State.ANSWERED and not verdict)
+    if keeps_its_triage or (assessment.is_bookkeeping and history.marked):
         return _follow_up(facts, assessment, reopens=False)
+    if assessment.is_bookkeeping and not alert_for(history, assessment, history.priority, None):
+        reasons = {"skipped": f"It only gets the label for triaged issues: {State.BOOKKEEPING.value}."}
+        return Decision(
+            writes=with_mark(history, []), type=history.type, priority=history.priority, reasons=reasons
+        )
     return _triage(facts, assessment, reopens=False)
 
 
@@ -155,7 +156,7 @@ def _triage(facts: DecisionInput, assessment: Assessment, *, reopens: bool) -> D
         owner = choose_owner(history, owners, facts.load, said.original, found.effective_type)
 
     # Once a maintainer has responded, only new words call for one again.
-    is_unseen = not (history.responses or resolution.close)
+    is_unseen = not (history.responses or resolution.close or resolution.note == "deferred")
     lacks_owner = owner.needs_person and is_unseen and not history.is_a_maintainers_own
     is_stuck = is_unseen and (typing.needs_person or ranking.needs_person or bool(assessment.refusal))
     needs_person = is_stuck or flags.needs_person or (lacks_owner and not facts.author_is_maintainer)
@@ -167,7 +168,8 @@ def _triage(facts: DecisionInput, assessment: Assessment, *, reopens: bool) -> D
     if verdict and found.effective_type != "spam" and (not history.marked or (second_look and sure)):
         add += classify.extra_labels(history, verdict)
     if (not history.marked or (is_later_look and verdict)) and (not is_unsure or resolution.close):
-        must_be_seen = is_unseen and (found.priority in ("p0", "p1") or resolution.original is not None)
+        may_be_a_duplicate = bool(resolution.original or history.pointer)
+        must_be_seen = is_unseen and (found.priority in ("p0", "p1") or may_be_a_duplicate)
         remove += _settled_flags(history, needs_person, keep_forms=must_be_seen)
     remove += [label for label in flags.remove if label not in reply_labels]
     flag = needs_triage_label(history, remove)

@@ -238,6 +238,13 @@ class History(Authorship):
         arrived_at = self.transferred_at or self.issue.created_at
         return next((at for at in times if at >= arrived_at), None)
 
+    @property
+    def awaits_its_close(self) -> bool:
+        """Whether the hourly limit put its close off, and nobody has touched the issue since."""
+        if not self.deferred_at:
+            return False
+        return not (self.engaged or self.reopened or self.edited_since(self.deferred_at))
+
     @cached_property
     def unfinished_comment(self) -> BotComment | None:
         """A comment of ours that no mark or close follows, because its run was killed."""

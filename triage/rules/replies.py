@@ -23,6 +23,7 @@ def compose(
         is_spam
         or resolution.close
         or resolution.note == "deferred"
+        or history.awaits_its_close
         or facts.predates_the_action
         or history.unfinished_comment
         or history.author_is_maintainer

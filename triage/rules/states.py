@@ -113,17 +113,10 @@ def _after_triage(history: History, scope: Scope) -> State:
         return State.FOLLOWED_UP
     if attention.answered_flags(history) or (not may_read and follow_ups.answered_labels(history, None)):
         return State.ANSWERED
-    if _waits_for_its_close(history, scope):
+    is_lately_deferred = history.deferred_at and history.deferred_at >= scope.touched_since
+    if is_lately_deferred and history.awaits_its_close and not scope.named:
         return State.DEFERRED
     return State.WAITING if follow_ups.waiting_labels(history) else State.TRIAGED
-
-
-def _waits_for_its_close(history: History, scope: Scope) -> bool:
-    """Returns whether the hourly limit put its close off, and the issue is still as it was judged."""
-    deferred_at = history.deferred_at
-    if scope.named or not deferred_at or deferred_at < scope.touched_since:
-        return False
-    return not (history.engaged or history.edited_since(deferred_at))
 
 
 def revises(history: History, scope: Scope) -> bool:

@@ -37,7 +37,7 @@ class Assessor:
     def compare_all(self, chunk: Chunk) -> None:
         """Gives each issue whose verdict names suspects a second opinion."""
         chunk.where(_has_suspects).together(self._read_suspects)
-        has_a_copy = chunk.where(lambda work: any(each.deferred_at for each in work.suspects.values()))
+        has_a_copy = chunk.where(lambda work: any(each.awaits_its_close for each in work.suspects.values()))
         has_a_copy.each(_replace_waiting_copies)
         has_a_copy.together(self._read_suspects)
         # The texts are made here, since only this thread may use the index.
@@ -133,7 +133,7 @@ def _replace_waiting_copies(work: IssueWork) -> None:
     """Replaces each suspect that waits to be closed by its original, which an outage's copies can hide."""
     assert work.assessment.verdict
     numbers = [
-        suspect.pointer.original if suspect.pointer and suspect.deferred_at else number
+        suspect.pointer.original if suspect.pointer and suspect.awaits_its_close else number
         for number, suspect in work.suspects.items()
     ]
     verdict = replace(work.assessment.verdict, suspects=tuple(dict.fromkeys(numbers)))

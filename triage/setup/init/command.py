@@ -49,7 +49,8 @@ def init(context: Context, folder: Path) -> Result:
 
     for role in project.labels.ambiguous:
         context.warn(project.labels.ambiguity(role))
-    if unread := [team for team in project.codeowners.teams if team not in ownership.teams]:
+    unlisted = [team for team in project.codeowners.teams if not project.config.team(team)]
+    if unread := [team for team in unlisted if team not in ownership.teams]:
         context.warn(
             f"The members of `{unread[0]}` were not read. The issues of such a team go to recent authors "
             "of the code, unless you list its members under `teams`."
@@ -64,7 +65,7 @@ def init(context: Context, folder: Path) -> Result:
 
 
 def _project(context: Context, github: GitHub) -> Project:
-    """Returns the project to choose for. Of an existing config, it keeps only `labels` and `robots`."""
+    """Returns the project to choose for. Of an existing config, it keeps only the keys that state facts."""
     try:
         existing = context.project(github.repository, github)
     except FixInput as error:
@@ -72,5 +73,6 @@ def _project(context: Context, github: GitHub) -> Project:
             f"{error} If the file is another tool's, name a new one in the workflow's `config` input."
         )
         existing = Project(github.repository, Config())
-    config = Config().model_copy(update={"labels": existing.config.labels, "robots": existing.config.robots})
+    facts = {key: getattr(existing.config, key) for key in ("labels", "robots", "teams")}
+    config = Config().model_copy(update=facts)
     return with_archived_labels(github.transport, Project(existing.repository, config))
