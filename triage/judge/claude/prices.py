@@ -22,9 +22,9 @@ PRICES = {
 }
 
 # For estimates: an average issue's two calls at 2.5 bytes a token, as docs/evidence.md works them out.
-FIRST_CALL = Usage(1, input_tokens=2750, cache_read_tokens=1800, output_tokens=400)
-SECOND_CALL = Usage(1, input_tokens=3000, output_tokens=500)
-SHARE_COMPARED = 0.4
+FIRST_CALL = Usage(1, input_tokens=2100, cache_read_tokens=2600, output_tokens=400)
+SECOND_CALL = Usage(1, input_tokens=4100, output_tokens=500)
+SHARE_COMPARED = 0.35
 
 
 def cost(model: str, usage: Usage) -> float | None:
