@@ -28,13 +28,13 @@ PENALTY = 5
 
 
 @dataclass(frozen=True)
-class Example:
+class FileExample:
     found: FileCandidates
     paths: list[str]
     changed: set[str]
 
 
-def replay(folder: Path, embedder: Embedder) -> list[Example]:
+def replay(folder: Path, embedder: Embedder) -> list[FileExample]:
     tracker = read_tracker(folder / "issues.jsonl.gz")
     tree = SourceTree((folder / "tree.txt").read_text(encoding="utf-8").splitlines())
     changed = {
@@ -47,12 +47,14 @@ def replay(folder: Path, embedder: Embedder) -> list[Example]:
             found = signals.measure(
                 issue.as_it_arrived(), index, embedder, issue.created_at, lambda _: tracker.fixes
             )
-            examples.append(Example(found, [tree.paths[file] for file in found.files], changed[issue.number]))
+            examples.append(
+                FileExample(found, [tree.paths[file] for file in found.files], changed[issue.number])
+            )
         index.add([issue])
     return examples
 
 
-def fit(examples: list[Example]) -> dict[str, float]:
+def fit(examples: list[FileExample]) -> dict[str, float]:
     """A softmax over each issue's candidates and "elsewhere", by Newton's method.
 
     Signals are not scaled and steps are capped: some are so rare that `fit_choices` diverges on them.
@@ -83,7 +85,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
     return dict(zip([*names, "elsewhere"], weights.round(3).tolist(), strict=True))
 
 
-def accuracy(examples: list[Example], weights: dict[str, float]) -> list[float]:
+def accuracy(examples: list[FileExample], weights: dict[str, float]) -> list[float]:
     """file@1, file@5, and how often the first file shares its two top folders with a changed one."""
     hits = np.zeros(3)
     for each in examples:

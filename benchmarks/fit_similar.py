@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
+from benchmarks.fitting import TrainingChoice, Weights, fit_choices, others, print_table, read_issues
 from triage.model.issues import Issue
 from triage.search.issues.embedding import Embedder, default_model_folder, fetch_model
 from triage.search.issues.index import IssueIndex
@@ -67,9 +67,9 @@ def shortlisted(query: Query, embedder: Embedder, retrieval: dict[str, float]) -
     return rerank(query.index, embedder, query.issue, query.pool.shortlist(retrieval))
 
 
-def choice(query: Query, candidates: DuplicateCandidates, without: str = "") -> Choice:
+def choice(query: Query, candidates: DuplicateCandidates, without: str = "") -> TrainingChoice:
     features = {name: values for name, values in candidates.features.items() if name != without}
-    return Choice(features, np.isin(candidates.slots, query.cluster), query.weight)
+    return TrainingChoice(features, np.isin(candidates.slots, query.cluster), query.weight)
 
 
 def fit(queries: list[Query], embedder: Embedder) -> Weights:

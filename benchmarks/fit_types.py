@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.fitting import Choice, Weights, fit_choices, others, print_table, read_issues
+from benchmarks.fitting import TrainingChoice, Weights, fit_choices, others, print_table, read_issues
 from triage.judge.local.guess import WEIGHTS_FILE, TypeFeatures, type_features, weigh
 from triage.judge.local.wording import nearness
 from triage.model.issues import IssueType
@@ -36,7 +36,7 @@ LABELS: dict[str, IssueType] = {
 
 
 @dataclass(frozen=True)
-class Example:
+class TypeExample:
     clues: TypeFeatures
     kind: IssueType
     weight: float
@@ -47,7 +47,7 @@ def type_of(labels: Sequence[str]) -> IssueType | None:
     return kinds.pop() if len(kinds) == 1 else None
 
 
-def read_examples(folder: Path, embedder: Embedder) -> list[Example]:
+def read_examples(folder: Path, embedder: Embedder) -> list[TypeExample]:
     index, found = IssueIndex(), []
     for issue in read_issues(folder):
         if kind := type_of(issue.labels):
@@ -56,27 +56,29 @@ def read_examples(folder: Path, embedder: Embedder) -> list[Example]:
             habits = find_habits(index, embedder, new, neighbours.alike, type_of)
             found.append((type_features(new, habits, nearness(embedder, habits.profile)), kind))
         index.add([issue])
-    return [Example(clues, kind, len(found) ** -0.5) for clues, kind in found]
+    return [TypeExample(clues, kind, len(found) ** -0.5) for clues, kind in found]
 
 
-def fit(examples: list[Example]) -> Weights:
+def fit(examples: list[TypeExample]) -> Weights:
     wording, both = [], []
     for example in examples:
         clues, right = example.clues, np.array(KINDS) == example.kind
         # With "recent", the wording is not blamed for a type that a tracker never labels.
-        wording.append(Choice(clues.wording | {"recent": clues.habits["recent"]}, right, example.weight))
-        both.append(Choice(clues.wording | clues.habits, right, example.weight))
+        wording.append(
+            TrainingChoice(clues.wording | {"recent": clues.habits["recent"]}, right, example.weight)
+        )
+        both.append(TrainingChoice(clues.wording | clues.habits, right, example.weight))
     return {"wording": fit_choices(wording), "both": fit_choices(both)}
 
 
-def results(examples: list[Example], weights: Weights) -> list[float]:
+def results(examples: list[TypeExample], weights: Weights) -> list[float]:
     guesses = [weigh(example.clues, weights) for example in examples]
     right = np.array([kind == example.kind for (kind, _), example in zip(guesses, examples, strict=True)])
     sure = np.array([confidence > 0.7 for _, confidence in guesses])
     return [right.mean(), sure.mean(), right[sure].mean()]
 
 
-def without_labels(example: Example) -> Example:
+def without_labels(example: TypeExample) -> TypeExample:
     return replace(example, clues=replace(example.clues, labelled=np.zeros(len(KINDS))))
 
 

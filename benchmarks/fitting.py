@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Choice:
+class TrainingChoice:
     features: dict[str, Floats]  # one value for each option
     right: NDArray[np.bool_]  # the options that would do
     weight: float = 1
@@ -38,7 +38,7 @@ def print_table(headings: list[str], rows: dict[str, list[float]]) -> None:
         print(f"{name:12}" + "".join(f"{figure:11.3f}" for figure in figures))
 
 
-def fit_choices(choices: list[Choice], penalty: float = 3) -> dict[str, float]:
+def fit_choices(choices: list[TrainingChoice], penalty: float = 3) -> dict[str, float]:
     """Weights under which a softmax over each choice's options favours the right ones, by Newton's method."""
     choices = [choice for choice in choices if choice.right.any()]
     names = list(choices[0].features)

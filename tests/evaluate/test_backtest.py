@@ -104,7 +104,7 @@ def test_a_finer_type_counts_as_its_broad_one_and_a_shared_label_as_both():
     [
         ({}, "not among the similar issues"),
         (pointed(0) | {"suspect": None}, "among the similar issues, but not picked for a second opinion"),
-        (pointed(0) | {"suspect": None, "reasons": {"refusal": "WriteRefused."}}, "the model gave no answer"),
+        (pointed(0) | {"suspect": None, "reasons": {"refusal": "Refused."}}, "the model gave no answer"),
         (pointed(0.95) | {"suspect": 7, "duplicate_of": 7}, "another issue was preferred"),
         (pointed(0) | {"relation": "related", "duplicate_of": None}, "turned down by the second opinion"),
         (pointed(0.7) | {"duplicate_of": None}, "under the threshold to suggest it (0.7)"),

@@ -5,7 +5,7 @@ import pytest
 from tests.harness import CRASH
 from tests.standins.claude import prompt
 from tests.standins.runner import schedule
-from triage.run import index_loader as archive
+from triage.run import index_loader
 
 SECRET = "zeroday"
 
@@ -38,7 +38,7 @@ def test_a_vanished_issue_is_shown_nowhere_and_leaves_the_cache_at_once(repo, re
 
 
 def test_a_vanished_issue_that_nothing_resembles_leaves_within_a_week(repo, report, monkeypatch):
-    monkeypatch.setattr(archive, "CHECKED_AT_ONCE", 2)
+    monkeypatch.setattr(index_loader, "CHECKED_AT_ONCE", 2)
     for number in range(30):
         repo.world.open(f"Report {number}", days=15)
     repo.morning(cache_dir=repo.folder / "cache")

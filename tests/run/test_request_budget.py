@@ -10,7 +10,7 @@ import pytest
 
 from tests.harness import Harness
 from tests.standins.runner import ROOT, process_environment, schedule
-from triage.run import index_loader as archive
+from triage.run import index_loader
 from triage.run.cache import IndexCache
 
 
@@ -84,7 +84,7 @@ def test_writes_are_paced_under_githubs_secondary_limit(repo):
 
 
 def test_sweeps_fill_the_cache_over_several_runs(repo, monkeypatch):
-    monkeypatch.setattr(archive, "SWEEP_PAGES", 2)
+    monkeypatch.setattr(index_loader, "SWEEP_PAGES", 2)
     fill(repo, 450)
     reach = []
     for _ in range(5):

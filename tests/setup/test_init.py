@@ -17,7 +17,7 @@ from triage.model.errors import FixInput
 from triage.model.repository import Label
 from triage.project.config import parse_config
 from triage.setup.check import check
-from triage.setup.init.choices import Choice
+from triage.setup.init.choices import ConfigChoice
 from triage.setup.init.command import init
 from triage.setup.init.config_text import config_text
 from triage.setup.init.topics import topics_among
@@ -337,9 +337,9 @@ NAMES = st.one_of(st.sampled_from(AWKWARD), st.text(min_size=1, max_size=50)).fi
 @given(NAMES, NAMES)
 def test_names_stay_text(name, other):
     choices = [
-        Choice("labels", {"bug": name}, "A reason."),
-        Choice("native-types", {"feature": other}, "A reason."),
-        Choice("extra-labels", [other], "A reason."),
+        ConfigChoice("labels", {"bug": name}, "A reason."),
+        ConfigChoice("native-types", {"feature": other}, "A reason."),
+        ConfigChoice("extra-labels", [other], "A reason."),
     ]
     config = parse_config(config_text(choices))
     assert config.model_fields_set == {"labels", "native_types", "extra_labels"}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from triage.setup.init.choices import Choice, Value
+from triage.setup.init.choices import ConfigChoice, Value
 
 LONGEST_LINE = 80  # a longer list gets a line for each item
 
@@ -11,7 +11,7 @@ LONGEST_LINE = 80  # a longer list gets a line for each item
 _PLAIN = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][\w/-]*", re.IGNORECASE | re.ASCII)
 
 
-def config_text(choices: Sequence[Choice]) -> str:
+def config_text(choices: Sequence[ConfigChoice]) -> str:
     """Returns the config's YAML, with a blank line between the choices."""
     sections = [[f"# {choice.reason}", *_entry(choice.key, choice.value)] for choice in choices]
     return "\n".join("\n".join(lines) + "\n" for lines in sections)
