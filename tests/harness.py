@@ -89,6 +89,11 @@ class Harness(Stack):
         return self.run(runner.schedule("3 8 * * *"), **inputs)
 
     @property
+    def headlines(self):
+        """The title of each Slack message, less the repository's name."""
+        return [message["text"].partition(": ")[2] for message in self.slack.messages]
+
+    @property
     def told(self):
         """The sections of the last Slack message, by the first words of their headings."""
         texts = (

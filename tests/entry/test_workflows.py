@@ -37,6 +37,12 @@ def gone_live(text):
     return "".join(line for line in text.splitlines(keepends=True) if BUTTON_ONLY not in line)
 
 
+def holds(condition, known):
+    """Evaluates a job's `if`. `known` has the values under `github.`, and all others are empty."""
+    filled = re.sub(r"github\.([\w.]+)", lambda at: repr(known.get(at[1], "")), condition)
+    return bool(eval(re.sub("!(?!=)", " not ", filled).replace("&&", "and").replace("||", "or").strip()))
+
+
 def deliver(repo, text, trigger):
     """Runs the action as the workflow would for a person's event. Gives None if that starts no job."""
     workflow, (name, payload) = yaml.safe_load(text), trigger
@@ -44,8 +50,7 @@ def deliver(repo, text, trigger):
     if "action" in payload and payload["action"] not in triggers[name]["types"]:
         return None
     known = {"event_name": name, "event.issue": "issue" in payload, "event.action": payload.get("action")}
-    condition = re.sub(r"github\.([\w.]+)", lambda at: repr(known.get(at[1], "")), job["if"])
-    if not eval(re.sub("!(?!=)", " not ", condition).replace("&&", "and").replace("||", "or").strip()):
+    if not holds(job["if"], known):
         return None
     (step,) = [step for step in job["steps"] if step["uses"].startswith("org/")]
     secrets = {"anthropic-api-key": KEY, "slack-webhook-url": repo.slack.webhook}
@@ -186,13 +191,8 @@ def test_every_workflow_restores_the_newest_cache_and_saves_a_new_one(path):
 )
 def test_a_runner_starts_only_where_there_may_be_work(text, action, more, starts):
     event = {"action": action, "issue": bool(action)} | more
-    condition = re.sub(
-        r"github\.event\.([\w.]+)",
-        lambda at: repr(event.get(at[1], "")),
-        yaml.safe_load(text)["jobs"]["triage"]["if"],
-    )
-    python = re.sub("!(?!=)", " not ", condition).replace("&&", "and").replace("||", "or")
-    assert bool(eval(python)) == starts
+    known = {f"event.{key}": value for key, value in event.items()}
+    assert holds(yaml.safe_load(text)["jobs"]["triage"]["if"], known) == starts
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/workflows/*.yml")), ids=lambda path: path.name)

@@ -15,10 +15,6 @@ EXPLOIT = "A crafted heredoc gives arbitrary code execution"
 DOWN = "Our production is down now"
 
 
-def headlines(repo):
-    return [message["text"].partition(": ")[2] for message in repo.slack.messages]
-
-
 @pytest.mark.parametrize(
     ("field", "headline", "flag"),
     [
@@ -35,7 +31,7 @@ def test_reported_harm_alerts_if_its_quote_is_found_and_waits_in_the_queue(
     if quote != EXPLOIT:
         assert (issue.labels, repo.slack.messages) == (DONE, [])
         return
-    assert headlines(repo) == [headline] and f"“{EXPLOIT}”" in repo.told["Now"]
+    assert repo.headlines == [headline] and f"“{EXPLOIT}”" in repo.told["Now"]
     assert set(issue.labels) == {*DONE, flag, "needs-triage"}
     repo.morning(days=9)
     assert f"· {headline} · 9 d · ada" in repo.told["Now"]
@@ -48,7 +44,7 @@ def test_a_second_report_of_a_vulnerability_gets_no_comment_and_no_close(repo, s
     repo.triage(first := repo.crash(body=EXPLOIT, hours=1))
     repo.triage(second := repo.crash(body=EXPLOIT if says_so else CRASH_BODY, author="other"))
     assert (first.comments, second.comments, second.is_open) == ([], [], True)
-    assert headlines(repo) == ["possible vulnerability"] * 2
+    assert repo.headlines == ["possible vulnerability"] * 2
 
 
 @pytest.mark.parametrize("fault", [LOST_REPLY, LOST_REQUEST, Reply(502, {})], ids=["reply", "request", "502"])
@@ -61,7 +57,7 @@ def test_an_alert_goes_out_whatever_becomes_of_the_last_write(repo, fault, stays
 
     repo.github.intercept = fail
     assert repo.triage(repo.outage()).status == 1
-    assert headlines(repo) == ["new p0"]
+    assert repo.headlines == ["new p0"]
 
 
 def test_an_earlier_report_that_merely_speaks_of_production_hides_no_outage(repo):
@@ -70,9 +66,9 @@ def test_an_earlier_report_that_merely_speaks_of_production_hides_no_outage(repo
     repo.triage(repo.crash(body=f"{CRASH_BODY} It has not reached production.", hours=1))
     assert repo.slack.messages == []
     repo.triage(outage := repo.crash(body=f"{CRASH_BODY} {DOWN}.", author="other"))
-    assert (headlines(repo), outage.is_open) == (["possible p0"], True)
+    assert (repo.headlines, outage.is_open) == (["possible p0"], True)
     repo.triage(repo.crash(body=f"{CRASH_BODY} {DOWN}.", author="third", minutes=0))
-    assert headlines(repo) == ["possible p0", "many reports of one problem"]
+    assert repo.headlines == ["possible p0", "many reports of one problem"]
 
 
 @pytest.mark.parametrize("by", ["reporter", "passer-by"])
@@ -84,7 +80,7 @@ def test_new_words_of_an_outage_alert_whoever_writes_them(repo, by, said, alerts
     repo.says(issue, "Thanks, we will look.", by="ada")
     repo.claude.verdicts[CRASH] = {"production_quote": DOWN}
     repo.says(issue, said, by, minutes=40 * 1440)
-    assert headlines(repo) == ["possible p0"] * alerts and len(repo.claude.calls) == 1
+    assert repo.headlines == ["possible p0"] * alerts and len(repo.claude.calls) == 1
     repo.morning()
     assert bool(repo.slack.messages) == alerts and "p2" in issue.labels
 
@@ -114,10 +110,10 @@ def test_a_p0_that_a_person_sets_alerts_at_once_and_our_own_does_not_alert_twice
     repo.triage(ours := repo.outage()), repo.triage(theirs := repo.crash())
     repo.clock.advance(minutes=1)
     repo.run(changed(ours, "labeled", "p0"))
-    assert headlines(repo) == ["new p0"]
+    assert repo.headlines == ["new p0"]
     repo.world.label(theirs, "p0", "area/cli")
     repo.run(changed(theirs, "labeled", "area/cli")), repo.run(changed(theirs, "labeled", "p0"))
-    assert headlines(repo) == ["new p0"] * 2 and f"{CRASH} · p0" in repo.told["Now"]
+    assert repo.headlines == ["new p0"] * 2 and f"{CRASH} · p0" in repo.told["Now"]
 
 
 def test_an_urgent_priority_field_that_a_person_sets_alerts_at_once(repo):
@@ -125,7 +121,7 @@ def test_an_urgent_priority_field_that_a_person_sets_alerts_at_once(repo):
     repo.triage(issue := repo.crash()), repo.clock.advance(hours=1)
     repo.world.set_priority(issue, "Urgent")
     repo.run(changed(issue, "field_added"))
-    assert headlines(repo) == ["new p0"]
+    assert repo.headlines == ["new p0"]
 
 
 @pytest.mark.parametrize("config", ["", "teams: {acme/cloud: {label: cloud}}", "teams: {acme/cloud: [cy]}"])

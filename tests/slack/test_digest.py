@@ -16,10 +16,6 @@ from triage.slack.bursts import find_bursts
 HOURLY = schedule("0 * * * *")
 
 
-def headlines(repo):
-    return [message["text"].partition(": ")[2] for message in repo.slack.messages]
-
-
 def test_a_burst_alerts_at_the_third_and_the_tenth_report_and_goes_to_one_person(repo):
     repo.installed()
     alerted, issues = [], []
@@ -59,7 +55,7 @@ def test_copies_of_a_known_p0_are_no_new_p0_alert(repo, config):
     for report in range(4):
         repo.clock.advance(minutes=5)
         repo.triage(repo.outage(minutes=0, author=f"reporter-{report}"))
-    assert headlines(repo) == ["new p0", "many reports of one problem"]
+    assert repo.headlines == ["new p0", "many reports of one problem"]
 
 
 @pytest.mark.parametrize(("config", "labels"), [("", ["p1"]), ("priority: false", [])])
@@ -69,7 +65,7 @@ def test_an_outage_without_a_reproducer_stays_p1_and_alerts_once(repo, config, l
     repo.claude.verdicts["Charges"] = {"priority": "p1", "production_quote": "All production charges fail"}
     repo.triage(issue)
     repo.says(issue, "I have now also tried another card, another browser and another country, with no luck.")
-    assert (issue.labels[1:-1], len(repo.claude.calls), headlines(repo)) == (
+    assert (issue.labels[1:-1], len(repo.claude.calls), repo.headlines) == (
         [*labels, "needs-triage", "possible-p0"],
         1,
         ["possible p0"],
@@ -110,7 +106,7 @@ def test_a_failure_is_told_at_once_and_then_daily(repo):
     repo.installed()
     repo.claude.intercept = lambda request: failure(402, "billing_error", "Payment required")
     hourly_for_two_days(repo, lambda: repo.clock.now().hour in (3, 9) and repo.world.open("Report"))
-    assert headlines(repo) == ["triage failed"] * 2
+    assert repo.headlines == ["triage failed"] * 2
 
 
 def test_the_command_line_sends_the_standing_lists_only_when_asked(live):
@@ -131,7 +127,7 @@ def test_a_dry_run_shows_the_comments_and_the_message_that_it_would_send(repo):
     )
     assert repo.github.writes == repo.slack.requests == []
     repo.run(schedule())
-    assert repo.github.writes and headlines(repo) == ["1 needs you now, 2 issues triaged"]
+    assert repo.github.writes and repo.headlines == ["1 needs you now, 2 issues triaged"]
 
 
 @pytest.mark.parametrize("verdict", [P0, {"priority": "p1", "production_quote": P0["production_quote"]}])
@@ -143,7 +139,7 @@ def test_copies_of_a_milder_report_alert_once(repo, verdict):
         repo.clock.advance(minutes=5)
         copy, repo.claude.verdicts[OUTAGE] = repo.outage(minutes=0), verdict
         repo.triage(copy)
-    assert headlines(repo) == ["new p0" if verdict is P0 else "possible p0", "many reports of one problem"]
+    assert repo.headlines == ["new p0" if verdict is P0 else "possible p0", "many reports of one problem"]
 
 
 def test_an_issue_whose_own_run_ends_just_after_the_digest_is_in_the_next(repo):
@@ -152,7 +148,7 @@ def test_an_issue_whose_own_run_ends_just_after_the_digest_is_in_the_next(repo):
     repo.run(schedule("3 8 * * *"))
     repo.clock.advance(seconds=20)
     repo.triage(late), repo.morning()
-    assert headlines(repo) == ["1 issue triaged"]
+    assert repo.headlines == ["1 issue triaged"]
 
 
 def test_a_dropped_first_firing_does_not_lose_the_days_open_p0(repo):
@@ -161,4 +157,4 @@ def test_a_dropped_first_firing_does_not_lose_the_days_open_p0(repo):
     for hour in (1, 2, 3):
         repo.clock.time = datetime(2027, 1, 6, hour, 1, tzinfo=UTC)
         repo.run(HOURLY)
-    assert headlines(repo) == ["1 needs you now"]
+    assert repo.headlines == ["1 needs you now"]

@@ -147,7 +147,7 @@ def _extra_and_team_labels(history: History) -> Iterator[Review]:
     if labels.extra:
         limit = 0 if is_spam else EXTRA_LABELS_AN_ISSUE
         yield from _review_labels(history, "extra labels", list(labels.extra), limit)
-    if team_labels := [team.label for team in config.teams.values() if team.label]:
+    if team_labels := config.team_labels:
         limit = 0 if is_spam or not _could_choose_team(history) else 1
         yield from _review_labels(history, "team label", team_labels, limit)
 

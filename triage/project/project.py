@@ -46,9 +46,8 @@ class Project:
     @cached_property
     def configured_labels(self) -> frozenset[str]:
         """The labels that the config lets the action write beside those with a role, case-folded."""
-        others = [team.label for team in self.config.teams.values()]
-        others += [reply.label for reply in self.config.replies.values()]
-        return frozenset(map(str.casefold, (*self.labels.extra, *filter(None, others))))
+        names = (*self.labels.extra, *self.config.team_labels, *self.config.reply_labels)
+        return frozenset(map(str.casefold, names))
 
     @cached_property
     def mark_label(self) -> Label | None:

@@ -42,5 +42,5 @@ class Assessment:
 
     @property
     def is_bookkeeping(self) -> bool:
-        """Whether an app opened it as a list that it keeps, and not as a report."""
+        """Whether an app or a maintainer opened it as a list that they keep, and not as a report."""
         return bool(self.text.author_role and self.verdict and self.verdict.is_bookkeeping)

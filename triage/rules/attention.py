@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
 
+from triage.model.issues import Alert
 from triage.project.labels import (
     DATA_LOSS,
     FLAGS,
@@ -20,7 +21,7 @@ from triage.rules.history import History
 
 
 class Reason(Enum):
-    """The most urgent comes first. Each value is how Slack words it."""
+    """The most urgent comes first. Each value is how Slack and reports word it."""
 
     P0 = "p0"
     VULNERABILITY = "possible vulnerability"
@@ -50,6 +51,12 @@ class Reason(Enum):
         return self.rank <= Reason.P1.rank
 
 
+REASON_OF_ALERT: dict[Alert, Reason] = {
+    "p0": Reason.P0,
+    "possible-p0": Reason.POSSIBLE_P0,
+    "vulnerability": Reason.VULNERABILITY,
+    "data-loss": Reason.DATA_LOSS,
+}
 _BY_FLAG = {
     VULNERABILITY: Reason.VULNERABILITY,
     DATA_LOSS: Reason.DATA_LOSS,
@@ -127,7 +134,7 @@ def _duplicate_needs(history: History) -> list[Need]:
 def _team_needs(history: History) -> list[Need]:
     if not history.marked or history.snapshot.assignees:
         return []
-    labels = [team.label for team in history.project.config.teams.values() if team.label]
+    labels = history.project.config.team_labels
     waiting = [label for label in labels if history.has(label) and not _is_answered(history, label)]
     return [Need(Reason.TEAM, history.labelled_at(label), label) for label in waiting]
 

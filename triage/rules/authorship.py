@@ -86,8 +86,8 @@ class Authorship:
         earliest = max(last_look - STAMP_LAG, removal.at - _NEXT_SWEEP)
         return any(earliest <= at <= removal.at for at in self.prompted_at)
 
-    @property
-    def prompted_at(self) -> list[datetime]:
+    @cached_property
+    def prompted_at(self) -> tuple[datetime, ...]:
         """When people did what can call for a later look: comments, edits, reopening and transfers."""
         edits = self._listing.revisions[1:] if isinstance(self._listing, FullIssue) else ()
         events = [
@@ -96,7 +96,7 @@ class Authorship:
             if event.actor == self.issue.author
             or not (event.actor in self.accounts or self.project.is_automation(event.actor))
         ]
-        return [each.at for each in edits] + [each.at for each in events]
+        return (*(edit.at for edit in edits), *(event.at for event in events))
 
     @cached_property
     def is_interrupted(self) -> bool:
@@ -146,15 +146,14 @@ class Authorship:
 
     @cached_property
     def _ours(self) -> set[TimelineEvent]:
-        ours = {*self.bot_comments, *self.own_unmarks, *self._announced_closes()}
+        closes = self._announced_closes()
+        ours = {*self.bot_comments, *self.own_unmarks, *closes}
         for mark in self.all_marks:
             if mark.actor in self.accounts:
                 ours.update([mark, *self._sent_with(mark)])
-        for reopening in self.events("reopened")[:1] if self._announced_closes() else ():
-            if (
-                is_app(reopening.actor) and reopening.actor in self.accounts
-            ):  # on appeal, perhaps with no mark
-                ours.update(self._sent_with(reopening))
+        reopening = next(iter(self.events("reopened")), None)
+        if closes and reopening and is_app(reopening.actor) and reopening.actor in self.accounts:
+            ours.update(self._sent_with(reopening))  # on appeal, perhaps with no mark
         return ours
 
     def _announced_closes(self) -> list[TimelineEvent]:

@@ -132,14 +132,17 @@ class History(Authorship):
 
     @property
     def is_a_maintainers_own(self) -> bool:
-        """Whether its author was found to be a maintainer, or is shown as belonging to the project."""
-        return self.issue.author in self.maintainers | self.snapshot.insiders
+        return self.issue.author in self._insiders
+
+    @cached_property
+    def _insiders(self) -> frozenset[str]:
+        """Those who were found to be maintainers, or are shown as belonging to the project."""
+        return self.maintainers | self.snapshot.insiders
 
     @cached_property
     def responses(self) -> list[TimelineEvent]:
         """What maintainers have done here: commented, relabelled or assigned."""
-        inside = self.maintainers | self.snapshot.insiders
-        comments = [event for event in self.comments_by(*PEOPLE) if event.actor in inside]
+        comments = [event for event in self.comments_by(*PEOPLE) if event.actor in self._insiders]
         changes = [event for event in self.events(*_RESPONSES) if self.actor(event) in PEOPLE]
         return comments + [
             change
@@ -195,9 +198,10 @@ class History(Authorship):
 
     def comments(self, *actors: Actor) -> tuple[Comment, ...]:
         """Returns these actors' comments, less those that a maintainer has hidden."""
-        inside = self.maintainers | self.snapshot.insiders
         shown = (event for event in self.comments_by(*actors) if not event.hidden)
-        return tuple(Comment(event.actor, event.at, event.subject, event.actor in inside) for event in shown)
+        return tuple(
+            Comment(event.actor, event.at, event.subject, event.actor in self._insiders) for event in shown
+        )
 
     @property
     def merged_titles(self) -> tuple[str, ...]:

@@ -204,7 +204,7 @@ def choose_owner(
     moved_at = history.transferred_at  # a transfer drops those who have no access here
     if any(not moved_at or event.at > moved_at + STAMP_LAG for event in history.events("unassigned")):
         return OwnerChoice(reason="A person removed its assignee, so nobody is assigned.")
-    is_routed = any(team.label and history.has(team.label) for team in config.teams.values())
+    is_routed = any(map(history.has, config.team_labels))
     labels = () if is_routed else owners.team_labels
     groups = list(owners.candidates)
     if original:

@@ -53,7 +53,7 @@ def pause_before_writing(history: History, now: datetime) -> float:
 
     That is people's last words, and what others have written under the action's account.
     """
-    times = history.prompted_at
+    times = list(history.prompted_at)
     for event in history.snapshot.events:
         is_anothers = event.actor in history.accounts and history.actor(event) is not Actor.THE_ACTION
         if is_anothers and history.slot(event):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from triage.project.labels import MARK, ROLES, describes_the_mark
+from triage.project.labels import MARK, describes_the_mark, has_our_description
 from triage.project.project import Project
 from triage.project.stored_dates import StoredDates
 from triage.rules.authorship import Actor, Authorship
@@ -28,10 +28,9 @@ def start_by_traces(project: Project, recent: Sequence[Authorship], now: datetim
     A trace alone proves no run: `apply` leaves the same, and another tool may use a label of the same name.
     So the start is at most 30 days ago, unless the date of a digest shows that runs made the label.
     """
-    descriptions = {role.description for role in ROLES.values()}
     made, named = [], []
     for label in project.repository.labels:
-        if label.created_at and (label.description in descriptions or describes_the_mark(label.description)):
+        if label.created_at and (has_our_description(label) or describes_the_mark(label.description)):
             made.append(label.created_at)
         elif label.created_at and label.name.casefold() == MARK:
             named.append(label.created_at)

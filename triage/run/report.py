@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from triage.model.repository import Repository
 from triage.model.usage import Usage
+from triage.rules.attention import REASON_OF_ALERT
 from triage.rules.limits import LOOKS_AN_OUTSIDER
 from triage.run.outcome import Outcome, Record
 from triage.text.document import (
@@ -30,11 +31,6 @@ _POINTERS: dict[str | None, str] = {
     "fixed": "fixed, perhaps not yet released, by ",
     "released": "fixed, in the latest release, by ",
     "covered": "may be covered by ",
-}
-_ALERTS: dict[str | None, str] = {
-    "possible-p0": "possible p0",
-    "vulnerability": "possible vulnerability",
-    "data-loss": "possible data loss",
 }
 FIRST_RUN = (
     "This is the first run here, and it leaves older issues alone. To triage them, make a plan with the "
@@ -138,8 +134,8 @@ def _result(record: Record, repository: Repository) -> list[Span]:
         parts.append(["reopened"])
     elif record.look > 1 and record.confidence is not None:
         parts.append(["read again"])
-    if record.alert in _ALERTS:
-        parts.append([_ALERTS[record.alert]])
+    if record.alert and record.alert != "p0":  # which the priority's column shows
+        parts.append([REASON_OF_ALERT[record.alert].value])
     if record.duplicate_of:
         verb = (
             "closed as a duplicate of " if record.closed else _POINTERS.get(record.comment, "may duplicate ")

@@ -5,11 +5,10 @@ from datetime import datetime, timedelta
 
 from triage.evaluate.audit import MAX_ISSUES, audit_of
 from triage.github.reader import GitHub
-from triage.model.issues import Alert
 from triage.model.timeline import IssueSummary
 from triage.project.workflow import ScheduledRun
 from triage.rules.alerts import BURST_WITHIN, has_raised
-from triage.rules.attention import Need, Reason, need_of
+from triage.rules.attention import REASON_OF_ALERT, Need, Reason, need_of
 from triage.rules.history import History
 from triage.rules.projection import after_writes
 from triage.rules.states import EVER
@@ -25,12 +24,6 @@ from triage.slack.queue import QueueItem, teams_of
 WEEK = timedelta(days=7)
 MAX_RECENT = 96  # issues read to count a burst
 _SECOND = timedelta(seconds=1)
-_REASON_OF: dict[Alert, Reason] = {
-    "p0": Reason.P0,
-    "possible-p0": Reason.POSSIBLE_P0,
-    "vulnerability": Reason.VULNERABILITY,
-    "data-loss": Reason.DATA_LOSS,
-}
 
 
 class DigestReader:
@@ -136,7 +129,7 @@ class DigestReader:
         """Lists the open issues that may need a person with no flag, however old: by priority or by team."""
         assert self._github
         labels, start = self._project.labels, self._selection.scope.start
-        team_labels = [team.label for team in self._project.config.teams.values() if team.label]
+        team_labels = self._project.config.team_labels
         found = {"p0": self._github.open_with(labels.names("p0"))}
         found["p1"] = self._github.open_with([*labels.names("p1"), *filter(labels.exists, team_labels)])
         for option in self._project.repository.native_priorities:
@@ -151,11 +144,11 @@ class DigestReader:
             return
         unread = [number for number in dict.fromkeys(numbers) if number not in self._histories]
         for place, (number, issue) in enumerate(self._github.read(unread).items()):
-            self._histories[number] = History(issue, self._project)
             if place < MAX_LOOKED_UP:
-                self._histories[number] = history_of(
-                    issue, self._project, self._github, self._selection.scope
-                )
+                history = history_of(issue, self._project, self._github, self._selection.scope)
+            else:
+                history = History(issue, self._project)
+            self._histories[number] = history
 
     def _items(
         self, numbers: Iterable[int], since: datetime, new_reports: Collection[int]
@@ -174,7 +167,7 @@ class DigestReader:
         """Returns why the issue needs a person. An alert of this run counts even if no label shows it."""
         need = need_of(self._histories[number], self._selection.scope.start)
         if number in self._alerts and (alert := self._records[number].alert):
-            return Need(_REASON_OF[alert], self._now, need.label if need else None)
+            return Need(REASON_OF_ALERT[alert], self._now, need.label if need else None)
         return need
 
     def _item(self, number: int, need: Need, since: datetime, reports: int) -> QueueItem:

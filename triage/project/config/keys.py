@@ -273,6 +273,14 @@ class Config(Section):
         """The labels of the replies that wait for an answer."""
         return [reply.label for reply in self.replies.values() if reply.waits and reply.label]
 
+    @property
+    def team_labels(self) -> list[str]:
+        return [team.label for team in self.teams.values() if team.label]
+
+    @property
+    def reply_labels(self) -> list[str]:
+        return [reply.label for reply in self.replies.values() if reply.label]
+
     def prioritises(self, type: IssueType | None) -> bool:
         """Returns whether an issue of this type is to get a priority, or might be if its type is unknown."""
         if isinstance(self.priority, bool) or type is None:

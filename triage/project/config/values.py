@@ -155,19 +155,19 @@ def _slack_id(text: str) -> str:
     return text
 
 
+_LIST_OR_COMMAS = BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)
+
 LabelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
 Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Handle = Annotated[str, AfterValidator(_handle)]
 HandleOrAnyone = Annotated[str, AfterValidator(_whom_to_mention)]
-Handles = Annotated[list[Handle], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)]
+Handles = Annotated[list[Handle], _LIST_OR_COMMAS]
 Login = Annotated[Handle, AfterValidator(_login)]
-Logins = Annotated[list[Login], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)]
+Logins = Annotated[list[Login], _LIST_OR_COMMAS]
 TeamName = Annotated[Handle, AfterValidator(_team_name)]
 SharedAddress = Annotated[str, AfterValidator(lambda address: str(SharedFile.parse(address)))]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_a_switch)]
-LabelNames = Annotated[
-    list[LabelName], BeforeValidator(_split_at_commas, json_schema_input_type=list[str] | str)
-]
+LabelNames = Annotated[list[LabelName], _LIST_OR_COMMAS]
 RoleLabels = Annotated[
     list[LabelName],
     Field(min_length=1, max_length=50),

@@ -17,6 +17,7 @@ from triage.project.labels.roles import (
     VULNERABILITY,
     WITHDRAWN,
     describes_the_mark,
+    has_our_description,
 )
 from triage.project.labels.vocabulary import Vocabulary
 
@@ -33,4 +34,5 @@ __all__ = [
     "WITHDRAWN",
     "Vocabulary",
     "describes_the_mark",
+    "has_our_description",
 ]

@@ -24,8 +24,7 @@ def check_labels(project: Project) -> Iterator[Finding]:
     if own_names := [f"`{name}` for {role}" for role, name in role_labels.items() if name != role]:
         yield Finding("ok", "labels", f"Uses {', '.join(own_names)}.")
 
-    team_and_reply_labels = [team.label for team in config.teams.values() if team.label]
-    team_and_reply_labels += [reply.label for reply in config.replies.values() if reply.label]
+    team_and_reply_labels = [*config.team_labels, *config.reply_labels]
     if archived := [name for name in (labels.mark, *team_and_reply_labels) if labels.is_archived(name)]:
         advice = "Unarchive each, or name another in the config."
         yield Finding(
